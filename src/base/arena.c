@@ -1,0 +1,102 @@
+#include "base/arena.h"
+
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Sanitized builds give every allocation a chunk of its own, so that an overrun is seen. */
+#ifdef SQL2SQLX_EXACT_ALLOCATIONS
+enum { ALIGNMENT = 1, FIRST_CHUNK = 0, LARGEST_CHUNK = 0 };
+#else
+enum { ALIGNMENT = 8, FIRST_CHUNK = 64 << 10, LARGEST_CHUNK = 8 << 20 };
+#endif
+
+struct ArenaChunk {
+    ArenaChunk *next;
+    size_t size;
+    char bytes[];
+};
+
+bool guard_run(Guard *guard, void (*work)(void *), void *context) {
+    if (sigsetjmp(guard->jump, 0)) return false;
+    work(context);
+    return true;
+}
+
+_Noreturn void arena_exhausted(Arena *arena) { siglongjmp(arena->guard->jump, 1); }
+
+static size_t aligned(size_t size) { return (size + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1); }
+
+static void start_chunk(Arena *arena, ArenaChunk *chunk) {
+    chunk->next = arena->chunks;
+    arena->chunks = chunk;
+    arena->cursor = chunk->bytes;
+    arena->room = chunk->size;
+}
+
+static bool add_chunk(Arena *arena, size_t needed) {
+    size_t size = arena->chunks ? arena->chunks->size * 2 : FIRST_CHUNK;
+    if (size > LARGEST_CHUNK) size = LARGEST_CHUNK;
+    if (size < needed) size = needed;
+    ArenaChunk *chunk = malloc(sizeof *chunk + size);
+    if (!chunk) return false;
+    chunk->size = size;
+    start_chunk(arena, chunk);
+    return true;
+}
+
+void *arena_try_alloc(Arena *arena, size_t size) {
+    if (size > SIZE_MAX / 4) return NULL;
+    size = aligned(size);
+    if ((size > arena->room || !arena->cursor) && !add_chunk(arena, size)) return NULL;
+    void *block = arena->cursor;
+    arena->cursor += size;
+    arena->room -= size;
+    return block;
+}
+
+void *arena_alloc(Arena *arena, size_t size) {
+    void *block = arena_try_alloc(arena, size);
+    if (!block) arena_exhausted(arena);
+    return block;
+}
+
+void *arena_zeroed(Arena *arena, size_t count, size_t size) {
+    if (size && count > SIZE_MAX / size) arena_exhausted(arena);
+    return memset(arena_alloc(arena, count * size), 0, count * size);
+}
+
+void *arena_copy(Arena *arena, const void *bytes, size_t size) {
+    return size ? memcpy(arena_alloc(arena, size), bytes, size) : NULL;
+}
+
+void *arena_grow(Arena *arena, void *block, size_t old_size, size_t new_size) {
+    size_t extra = aligned(new_size) - aligned(old_size);
+    bool is_latest = block && (char *)block + aligned(old_size) == arena->cursor;
+    if (is_latest && extra <= arena->room) {
+        arena->cursor += extra;
+        arena->room -= extra;
+        return block;
+    }
+    void *moved = arena_alloc(arena, new_size);
+    return block ? memcpy(moved, block, old_size) : moved;
+}
+
+static void free_chunks_except(Arena *arena, const ArenaChunk *kept) {
+    for (ArenaChunk *chunk = arena->chunks, *next; chunk; chunk = next) {
+        next = chunk->next;
+        if (chunk != kept) free(chunk);
+    }
+    *arena = (Arena){.guard = arena->guard};
+}
+
+void arena_reset(Arena *arena) {
+    ArenaChunk *largest = NULL;
+    for (ArenaChunk *chunk = arena->chunks; chunk && LARGEST_CHUNK; chunk = chunk->next) {
+        if (!largest || chunk->size > largest->size) largest = chunk;
+    }
+    free_chunks_except(arena, largest);
+    if (largest) start_chunk(arena, largest);
+}
+
+void arena_free(Arena *arena) { free_chunks_except(arena, NULL); }

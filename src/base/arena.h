@@ -1,0 +1,43 @@
+/* Region allocation. Everything in an arena is freed at once, so running out of memory can jump
+ * straight back to the arena's guard without leaking, and callers never test for NULL. */
+#ifndef SQL2SQLX_BASE_ARENA_H
+#define SQL2SQLX_BASE_ARENA_H
+
+#include <setjmp.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef struct {
+    sigjmp_buf jump;
+} Guard;
+
+/* Runs work(context). False if an arena tied to this guard ran out of memory meanwhile. */
+bool guard_run(Guard *guard, void (*work)(void *), void *context);
+
+typedef struct ArenaChunk ArenaChunk;
+
+/* Ready to use when zeroed but for `guard`. Belongs to one thread at a time. */
+typedef struct {
+    ArenaChunk *chunks;
+    char *cursor;
+    size_t room;
+    Guard *guard;
+} Arena;
+
+void *arena_alloc(Arena *arena, size_t size);
+void *arena_zeroed(Arena *arena, size_t count, size_t size);
+void *arena_copy(Arena *arena, const void *bytes, size_t size);
+void *arena_grow(Arena *arena, void *block, size_t old_size, size_t new_size);
+
+/* For a caller that holds a descriptor: on NULL it closes that, then calls arena_exhausted. */
+void *arena_try_alloc(Arena *arena, size_t size);
+_Noreturn void arena_exhausted(Arena *arena);
+
+/* Forgets every allocation, and keeps the largest chunk for the next ones. */
+void arena_reset(Arena *arena);
+void arena_free(Arena *arena);
+
+#define ARENA_ARRAY(arena, Type, count) ((Type *)arena_zeroed(arena, count, sizeof(Type)))
+#define ARENA_NEW(arena, Type) ARENA_ARRAY(arena, Type, 1)
+
+#endif

@@ -1,0 +1,141 @@
+#include "base/str.h"
+
+#include <stdio.h>
+
+bool str_equal_fold(Str a, Str b) {
+    if (a.len != b.len) return false;
+    for (size_t i = 0; i < a.len; i++) {
+        if (to_lower(a.ptr[i]) != to_lower(b.ptr[i])) return false;
+    }
+    return true;
+}
+
+bool str_starts_with(Str text, Str prefix) {
+    return text.len >= prefix.len && str_equal(str_slice(text, 0, prefix.len), prefix);
+}
+
+bool str_ends_with(Str text, Str suffix) {
+    return text.len >= suffix.len && str_equal(str_after(text, text.len - suffix.len), suffix);
+}
+
+bool str_has_any(Str text, const char *characters) {
+    for (const char *c = characters; *c && text.len; c++) {
+        if (memchr(text.ptr, *c, text.len)) return true;
+    }
+    return false;
+}
+
+bool str_is_identifier(Str text) {
+    for (size_t i = 0; i < text.len; i++) {
+        if (!is_word_char(text.ptr[i])) return false;
+    }
+    return text.len && !is_digit(text.ptr[0]);
+}
+
+size_t str_find(Str text, Str needle) {
+    for (size_t at = 0; at + needle.len <= text.len; at++) {
+        const char *first = memchr(text.ptr + at, needle.ptr[0], text.len - needle.len - at + 1);
+        if (!first) break;
+        at = (size_t)(first - text.ptr);
+        if (!memcmp(first, needle.ptr, needle.len)) return at;
+    }
+    return text.len;
+}
+
+size_t str_find_last(Str text, char c) {
+    for (size_t i = text.len; i > 0; i--) {
+        if (text.ptr[i - 1] == c) return i - 1;
+    }
+    return text.len;
+}
+
+int str_compare(Str a, Str b) {
+    size_t shared = a.len < b.len ? a.len : b.len;
+    int order = shared ? memcmp(a.ptr, b.ptr, shared) : 0;
+    return order ? order : compare_numbers(a.len, b.len);
+}
+
+int str_compare_items(const void *a, const void *b) {
+    return str_compare(*(const Str *)a, *(const Str *)b);
+}
+
+/* Takes the leading digits off `rest`, and gives them without leading zeros. */
+static Str cut_number(Str *rest) {
+    size_t start = 0;
+    while (start < rest->len && rest->ptr[start] == '0') start++;
+    size_t end = start;
+    while (end < rest->len && is_digit(rest->ptr[end])) end++;
+    Str digits = str_slice(*rest, start, end);
+    *rest = str_after(*rest, end);
+    return digits;
+}
+
+static int compare_next_chunks(Str *a, Str *b) {
+    if (is_digit(a->ptr[0]) && is_digit(b->ptr[0])) {
+        Str left = cut_number(a), right = cut_number(b);
+        return left.len == right.len ? str_compare(left, right)
+                                     : compare_numbers(left.len, right.len);
+    }
+    int order = (unsigned char)a->ptr[0] - (unsigned char)b->ptr[0];
+    *a = str_after(*a, 1);
+    *b = str_after(*b, 1);
+    return order;
+}
+
+int str_compare_natural(Str a, Str b) {
+    Str left = a, right = b;
+    while (left.len && right.len) {
+        int order = compare_next_chunks(&left, &right);
+        if (order) return order;
+    }
+    return left.len == right.len ? str_compare(a, b) : compare_numbers(left.len, right.len);
+}
+
+Str str_trim(Str text) {
+    size_t start = 0, end = text.len;
+    while (start < end && (unsigned char)text.ptr[start] <= ' ') start++;
+    while (end > start && (unsigned char)text.ptr[end - 1] <= ' ') end--;
+    return str_slice(text, start, end);
+}
+
+Str str_cut(Str *rest, char separator) {
+    size_t at = str_find(*rest, (Str){&separator, 1});
+    Str head = str_slice(*rest, 0, at);
+    *rest = str_after(*rest, at + 1);
+    return head;
+}
+
+Str str_copy(Arena *arena, Str text) {
+    char *copy = arena_alloc(arena, text.len + 1);
+    if (text.len) memcpy(copy, text.ptr, text.len);
+    copy[text.len] = '\0';
+    return (Str){copy, text.len};
+}
+
+Str str_vformat(Arena *arena, const char *format, va_list arguments) {
+    char small[512];
+    va_list first_try;
+    va_copy(first_try, arguments);
+    int length = vsnprintf(small, sizeof small, format, first_try);
+    va_end(first_try);
+    if (length < 0) arena_exhausted(arena);
+    if ((size_t)length < sizeof small) return str_copy(arena, (Str){small, (size_t)length});
+    char *text = arena_alloc(arena, (size_t)length + 1);
+    (void)vsnprintf(text, (size_t)length + 1, format, arguments);
+    return (Str){text, (size_t)length};
+}
+
+Str str_format(Arena *arena, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    Str text = str_vformat(arena, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+uint64_t str_fingerprint(Str text) {
+    uint64_t hash = 0xcbf29ce484222325U;
+    for (size_t i = 0; i < text.len; i++)
+        hash = (hash ^ (unsigned char)text.ptr[i]) * 0x100000001b3U;
+    return hash;
+}

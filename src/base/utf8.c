@@ -1,0 +1,62 @@
+#include "base/utf8.h"
+
+size_t utf8_decode(Str text, uint32_t *code_point) {
+    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
+    if (!text.len) return 0;
+    uint32_t value = *code_point = (unsigned char)text.ptr[0];
+    if (value < 0x80) return 1;
+    size_t length = value >= 0xf0 ? 4 : value >= 0xe0 ? 3 : 2;
+    if (value < 0xc0 || value > 0xf4 || length > text.len) return 0;
+    value &= 0x7fU >> length;
+    for (size_t i = 1; i < length; i++) {
+        if ((text.ptr[i] & 0xc0) != 0x80) return 0;
+        value = value << 6 | (uint32_t)(text.ptr[i] & 0x3f);
+    }
+    *code_point = value;
+    bool is_surrogate = value >= 0xd800 && value <= 0xdfff;
+    return value < smallest[length] || value > 0x10ffff || is_surrogate ? 0 : length;
+}
+
+void utf8_encode(Buf *buf, uint32_t code_point) {
+    static const uint32_t lead[] = {0, 0xc0, 0xe0, 0xf0};
+    int rest = (code_point >= 0x80) + (code_point >= 0x800) + (code_point >= 0x10000);
+    buf_add_char(buf, (char)(lead[rest] | code_point >> 6 * rest));
+    while (rest--) buf_add_char(buf, (char)(0x80 | (code_point >> 6 * rest & 0x3f)));
+}
+
+static size_t skip_ascii_words(Str text, size_t at) {
+    for (uint64_t word; at + sizeof word <= text.len; at += sizeof word) {
+        memcpy(&word, text.ptr + at, sizeof word);
+        if (word & 0x8080808080808080U) break;
+    }
+    return at;
+}
+
+size_t utf8_valid_length(Str text) {
+    for (size_t at = 0;;) {
+        uint32_t code_point;
+        at = skip_ascii_words(text, at);
+        size_t length = utf8_decode(str_after(text, at), &code_point);
+        if (!length) return at;
+        at += length;
+    }
+}
+
+size_t utf8_count(Str text) {
+    size_t count = 0;
+    for (size_t i = 0; i < text.len; i++) count += (text.ptr[i] & 0xc0) != 0x80;
+    return count;
+}
+
+Str utf8_printable(Arena *arena, Str text) {
+    Buf out = {.arena = arena};
+    buf_reserve(&out, text.len);
+    while (text.len) {
+        uint32_t c = 0;
+        size_t length = utf8_decode(text, &c);
+        bool is_hidden = c < ' ' || (c >= 0x7f && c < 0xa0) || c == 0x2028 || c == 0x2029;
+        buf_add(&out, !length || is_hidden ? STR("?") : str_slice(text, 0, length));
+        text = str_after(text, length ? length : 1);
+    }
+    return buf_str(&out);
+}

@@ -1,0 +1,45 @@
+/* Typed growable arrays in an arena. A zeroed one is empty. */
+#ifndef SQL2SQLX_BASE_VEC_H
+#define SQL2SQLX_BASE_VEC_H
+
+#include "base/arena.h"
+
+#include <stdint.h>
+
+#define VEC(Type) \
+    struct { \
+        Type *items; \
+        uint32_t count, capacity; \
+    }
+
+#define VEC_PUSH(arena, vec, ...) \
+    ((vec)->count == (vec)->capacity \
+         ? (void)((vec)->items = \
+                      vec_grow(arena, (vec)->items, &(vec)->capacity, sizeof *(vec)->items)) \
+         : (void)0, \
+     (vec)->items[(vec)->count] = (__VA_ARGS__), (void)(vec)->count++)
+
+#define VEC_LAST(vec) ((vec)->items[(vec)->count - 1])
+
+/* Copies the items to another arena, with no room to spare. */
+#define VEC_MOVE(arena, vec) \
+    ((vec)->items = arena_copy(arena, (vec)->items, (vec)->count * sizeof *(vec)->items), \
+     (void)((vec)->capacity = (vec)->count))
+
+/* Not stable: `compare` must break every tie that shows in the output. */
+#define VEC_SORT(vec, compare) vec_sort((vec)->items, (vec)->count, sizeof *(vec)->items, compare)
+
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+
+/* Stands where an index into an array is absent. */
+#define NO_INDEX UINT32_MAX
+
+typedef VEC(uint32_t) IndexVec;
+
+void *vec_grow(Arena *arena, void *items, uint32_t *capacity, size_t item_size);
+void vec_sort(void *items, size_t count, size_t item_size,
+              int (*compare)(const void *, const void *));
+
+static inline int compare_numbers(size_t a, size_t b) { return (a > b) - (a < b); }
+
+#endif

@@ -1,0 +1,61 @@
+/* One place where SQL names an object, and what it does to it. */
+#ifndef SQL2SQLX_NAMES_MENTION_H
+#define SQL2SQLX_NAMES_MENTION_H
+
+#include "names/object_name.h"
+#include "source/source.h"
+
+/* Bits, so that an action's uses of one object can be joined. */
+typedef enum {
+    USE_READ = 1 << 0, /* calls too */
+    USE_CREATE = 1 << 1,
+    USE_MUTATE = 1 << 2,
+    USE_LOAD = 1 << 3,   /* a mutation that creates the table if there is none */
+    USE_ATTACH = 1 << 4, /* an index or a grant: ordered as a write, but changes no result */
+    USE_DROP = 1 << 5,
+    USE_UNKNOWN = 1 << 6, /* could be any of these */
+} Use;
+
+static inline bool uses_write(unsigned uses) { return (uses & ~(unsigned)USE_READ) != 0; }
+
+typedef enum {
+    MENTION_HAS_PROJECT = 1 << 0, /* as written */
+    MENTION_HAS_DATASET = 1 << 1,
+    MENTION_PINNED = 1 << 2,        /* the text must stay as it is */
+    MENTION_NEEDS_DATASET = 1 << 3, /* left as it is, it fails in a job with no default dataset */
+    MENTION_WILDCARD = 1 << 4,      /* every table whose name starts with this one */
+    MENTION_METADATA = 1 << 5, /* INFORMATION_SCHEMA: about the dataset, or all if it is empty */
+    MENTION_DEFERRED = 1 << 6, /* in a procedure's body: it happens on CALL, not here */
+    MENTION_UNPARSED = 1 << 7, /* read off the tokens of a statement that did not parse */
+    MENTION_DOUBTFUL = 1 << 8, /* may be no object at all; counts if other SQL names it too */
+    MENTION_REPLACES = 1 << 9, /* CREATE OR REPLACE */
+    MENTION_GUARDED = 1 << 10, /* IF EXISTS, IF NOT EXISTS */
+    MENTION_RAISES = 1 << 11,  /* creates a routine or view whose body calls ERROR() */
+} MentionFlag;
+
+typedef struct {
+    ObjectName name;
+    Span span;
+    Use use;
+    unsigned flags;
+    /* In the body of a view or routine, the index of the mention that creates it: whoever uses
+     * that object does this too. Else NO_INDEX. */
+    uint32_t inside;
+} Mention;
+
+/* In the order in which they take effect: a statement's reads precede its write. */
+typedef VEC(Mention) MentionVec;
+
+static inline bool mention_is(const Mention *mention, unsigned any_of) {
+    return (mention->flags & any_of) != 0;
+}
+
+/* The parts that the SQL spells out, without defaults. */
+static inline NameParts mention_written_parts(const Mention *mention) {
+    NameParts parts = object_name_parts(mention->name);
+    if (!mention_is(mention, MENTION_HAS_PROJECT)) parts.project = STR("");
+    if (!mention_is(mention, MENTION_HAS_DATASET)) parts.dataset = STR("");
+    return parts;
+}
+
+#endif

@@ -1,0 +1,50 @@
+#include "source/source.h"
+
+#include "base/utf8.h"
+
+static void index_lines_with_returns(Source *source, Arena *arena) {
+    const char *text = source->text.ptr;
+    for (uint32_t i = 0; i < source->text.len; i++) {
+        bool ends_line = text[i] == '\n' || (text[i] == '\r' && text[i + 1] != '\n');
+        if (ends_line) VEC_PUSH(arena, &source->line_starts, i + 1);
+    }
+}
+
+void source_set_text(Source *source, Str text, Arena *arena) {
+    source->text = text;
+    source->line_starts = (IndexVec){0};
+    VEC_PUSH(arena, &source->line_starts, 0);
+    if (str_has_any(text, "\r")) {
+        index_lines_with_returns(source, arena);
+        return;
+    }
+    const char *end = text.ptr + text.len;
+    for (const char *at = text.ptr; (at = memchr(at, '\n', (size_t)(end - at)));) {
+        VEC_PUSH(arena, &source->line_starts, (uint32_t)(++at - text.ptr));
+    }
+}
+
+uint32_t source_line(const Source *source, uint32_t offset) {
+    uint32_t low = 1, high = source->line_starts.count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (source->line_starts.items[middle] <= offset) low = middle + 1;
+        else high = middle;
+    }
+    return low;
+}
+
+Position source_position_after(const Source *source, uint32_t offset, uint32_t known_offset,
+                               Position known) {
+    uint32_t line = source_line(source, offset);
+    if (line != known.line || known_offset > offset) {
+        known = (Position){line, 1};
+        known_offset = source->line_starts.items[line - 1];
+    }
+    known.column += (uint32_t)utf8_count(str_slice(source->text, known_offset, offset));
+    return known;
+}
+
+Position source_position(const Source *source, uint32_t offset) {
+    return source_position_after(source, offset, 0, (Position){0});
+}

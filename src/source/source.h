@@ -1,0 +1,39 @@
+/* One decoded input file, and places in it. */
+#ifndef SQL2SQLX_SOURCE_SOURCE_H
+#define SQL2SQLX_SOURCE_SOURCE_H
+
+#include "base/str.h"
+
+/* Offsets are 32 bits wide. */
+enum { SOURCE_MOST_BYTES = 1 << 30 };
+
+typedef struct {
+    uint32_t start, end;
+} Span;
+
+typedef VEC(Span) SpanVec;
+
+typedef struct {
+    Str path; /* relative to the input, printable, NUL-terminated */
+    Str text; /* UTF-8 with no NUL and no byte order mark, followed by a NUL */
+    IndexVec line_starts;
+} Source;
+
+/* Both count from 1. Columns count characters. */
+typedef struct {
+    uint32_t line, column;
+} Position;
+
+/* A line ends at LF, CRLF or CR. */
+void source_set_text(Source *source, Str text, Arena *arena);
+uint32_t source_line(const Source *source, uint32_t offset);
+Position source_position(const Source *source, uint32_t offset);
+/* The same, continuing from an earlier answer, so that a long line is counted once. */
+Position source_position_after(const Source *source, uint32_t offset, uint32_t known_offset,
+                               Position known);
+
+static inline Str source_text(const Source *source, Span span) {
+    return str_slice(source->text, span.start, span.end);
+}
+
+#endif
