@@ -1,0 +1,35 @@
+#include "syntax/grammar.h"
+
+_Noreturn void fail(Parser *p, const char *expected) {
+    p->error = (SyntaxError){p->at, expected};
+    siglongjmp(*p->recovery, 1);
+}
+
+void expect(Parser *p, TokenKind kind) {
+    if (!accept(p, kind)) fail(p, kind_text(kind));
+}
+
+void expect_sequence(Parser *p, const TokenKind *kinds) {
+    for (; *kinds; kinds++) expect(p, *kinds);
+}
+
+uint32_t expect_identifier(Parser *p) {
+    if (!at_identifier(p)) fail(p, "a name");
+    return p->at++;
+}
+
+void descend(Parser *p) {
+    if (++p->depth > PARSER_MOST_DEPTH) fail(p, "at most 1000 levels of nesting");
+}
+
+Expr *expr_new(Parser *p, ExprKind kind, uint32_t first) {
+    Expr *expr = arena_alloc(p->arena, sizeof *expr);
+    *expr = (Expr){.kind = kind, .range = range_since(p, first)};
+    return expr;
+}
+
+Expr *expr_append(ExprList *list, Expr *expr) {
+    *(list->last ? &list->last->next : &list->first) = expr;
+    list->last = expr;
+    return expr;
+}

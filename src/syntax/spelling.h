@@ -1,0 +1,20 @@
+/* What tokens spell, once quotes and escapes are taken away. */
+#ifndef SQL2SQLX_SYNTAX_SPELLING_H
+#define SQL2SQLX_SYNTAX_SPELLING_H
+
+#include "syntax/token.h"
+
+/* An identifier's name. One with a faulty escape keeps its backslashes. */
+Str identifier_name(Arena *arena, const Tokens *tokens, uint32_t index);
+
+/* A path as one dotted string, however its parts are quoted. */
+Str path_text(Arena *arena, const Tokens *tokens, TokenRange path);
+
+/* The value of adjacent string literals. False if the range holds anything else, or if the value
+ * is not plainly text. */
+bool string_value(Arena *arena, const Tokens *tokens, TokenRange range, Str *value);
+
+/* The SQL as written, but with a space for each gap that holds a comment. */
+Str text_without_comments(Arena *arena, const Tokens *tokens, TokenRange range);
+
+#endif
