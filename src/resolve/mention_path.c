@@ -1,0 +1,82 @@
+/* From a path in the text to the object that it names. */
+#include "resolve/resolver.h"
+#include "syntax/spelling.h"
+
+static bool is_session_table(NameParts parts) {
+    return str_equal_fold(parts.dataset, STR("_SESSION"));
+}
+
+Str temporary_name(Resolver *r, TokenRange path) {
+    NameParts parts = name_parts_split(path_text(r->scratch, r->tokens, path), OBJECT_TABLE);
+    return !parts.dataset.len || is_session_table(parts) ? parts.name : STR("");
+}
+
+/* Turns d.INFORMATION_SCHEMA.X and d.__TABLES__ into d, and a region's views into no dataset. */
+static bool strip_metadata(NameParts *parts) {
+    if (str_equal_fold(parts->dataset, STR("INFORMATION_SCHEMA"))) {
+        *parts = name_parts_split(parts->project, OBJECT_DATASET);
+    } else if (!str_equal(parts->name, STR("__TABLES__")) &&
+               !str_equal(parts->name, STR("__TABLES_SUMMARY__"))) {
+        return false;
+    }
+    parts->name = STR("");
+    if (parts->dataset.len > 7 && str_equal_fold(str_slice(parts->dataset, 0, 7), STR("region-")))
+        parts->dataset = STR("");
+    return true;
+}
+
+/* Takes a wildcard or a decorator (t$20240101, t@1700000000000) off the table's name. */
+static unsigned strip_table_suffix(Str *name) {
+    if (str_ends_with(*name, STR("*"))) {
+        name->len--;
+        return MENTION_WILDCARD | MENTION_PINNED;
+    }
+    for (size_t i = 1; i < name->len; i++) {
+        if (name->ptr[i] != '$' && name->ptr[i] != '@') continue;
+        name->len = i;
+        return MENTION_PINNED;
+    }
+    return 0;
+}
+
+static unsigned fill_defaults(const Session *session, NameParts *parts) {
+    if (parts->project.len) return MENTION_HAS_PROJECT | MENTION_HAS_DATASET;
+    unsigned doubt = MENTION_PINNED | MENTION_DOUBTFUL;
+    if (parts->dataset.len) {
+        parts->project = session->dataset_project;
+        return MENTION_HAS_DATASET | (session->project_unknown ? doubt : 0);
+    }
+    parts->project = session->defaults.project;
+    parts->dataset = session->defaults.dataset;
+    if (session->dataset_unknown || session->project_unknown) return doubt;
+    return session->has_dataset ? 0 : MENTION_NEEDS_DATASET;
+}
+
+uint32_t mention_parts(Resolver *r, TokenRange path, NameParts written, ObjectKind kind, Use use,
+                       unsigned flags) {
+    flags |= r->flags;
+    if (!(flags & MENTION_METADATA) || written.dataset.len)
+        flags |= fill_defaults(&r->session, &written);
+    if (flags & MENTION_DOUBTFUL) flags &= ~(unsigned)MENTION_NEEDS_DATASET;
+    Mention mention = {object_name_make(r->keep, kind, written), range_span(r->tokens, path), use,
+                       flags, NO_INDEX};
+    VEC_PUSH(r->scratch, &r->effects->mentions, mention);
+    return r->effects->mentions.count - 1;
+}
+
+uint32_t mention_path(Resolver *r, TokenRange path, ObjectKind kind, Use use, unsigned flags) {
+    NameParts parts = name_parts_split(path_text(r->scratch, r->tokens, path), kind);
+    if (kind != OBJECT_TABLE)
+        return mention_parts(r, path, parts, kind, use, flags | MENTION_PINNED);
+    if (is_session_table(parts)) return NO_INDEX;
+    if (strip_metadata(&parts))
+        return mention_parts(r, path, parts, kind, USE_READ,
+                             flags | MENTION_METADATA | MENTION_PINNED);
+    if (!parts.dataset.len && use != USE_CREATE) {
+        Temporariness state = session_temporariness(&r->session, parts.name);
+        if (state == TEMPORARY) return NO_INDEX;
+        if (state == PERHAPS_TEMPORARY) flags |= MENTION_PINNED | MENTION_DOUBTFUL;
+    }
+    flags |= strip_table_suffix(&parts.name);
+    return mention_parts(r, path, parts, kind, use, flags);
+}

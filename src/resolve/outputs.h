@@ -1,0 +1,18 @@
+/* Where the names of a query's columns come from. */
+#ifndef SQL2SQLX_RESOLVE_OUTPUTS_H
+#define SQL2SQLX_RESOLVE_OUTPUTS_H
+
+#include "syntax/tree.h"
+
+typedef struct {
+    const SelectList *list; /* NULL if no one select list names the columns */
+    RangeVec later_clauses; /* those that can refer to the list's aliases */
+    bool matches_by_name;   /* a set operation pairs columns up by these names */
+} QueryOutput;
+
+QueryOutput query_output(Arena *arena, const Query *query);
+
+/* The token that gives the item its name, or 0 if the column has none. */
+uint32_t item_name_token(SelectItem item);
+
+#endif

@@ -1,0 +1,23 @@
+/* What statements read and write. */
+#ifndef SQL2SQLX_RESOLVE_RESOLVE_H
+#define SQL2SQLX_RESOLVE_RESOLVE_H
+
+#include "names/mention.h"
+#include "syntax/tree.h"
+
+typedef struct {
+    MentionVec mentions; /* the array is in the scratch arena, the names are kept */
+    uint32_t target;     /* the mention of what the latest statement acts on, or NO_INDEX */
+    bool calls_error;
+    IndexVec lost_track; /* tokens of each SET after which names could not be followed */
+} Effects;
+
+typedef struct Resolver Resolver;
+
+/* For one file, whose statements must then be given in order. */
+Resolver *resolver_new(const Tokens *tokens, NameParts defaults, Arena *scratch, Arena *keep);
+
+/* Adds to `effects`. */
+void resolve_statement(Resolver *resolver, const Statement *statement, Effects *effects);
+
+#endif

@@ -1,0 +1,42 @@
+/* Private to name resolution. */
+#ifndef SQL2SQLX_RESOLVE_RESOLVER_H
+#define SQL2SQLX_RESOLVE_RESOLVER_H
+
+#include "resolve/resolve.h"
+#include "resolve/scope.h"
+#include "resolve/session.h"
+
+struct Resolver {
+    const Tokens *tokens;
+    Arena *scratch, *keep;
+    Session session;
+    Scope local_tables; /* CTEs and table parameters */
+    Scope range_variables;
+    Map bare_functions; /* created in this file without a dataset, and not temporary */
+    VEC(const Expr *) pending;
+    Effects *effects;
+    unsigned flags;    /* for every mention made now */
+    unsigned branches; /* how many enclosing statements may skip or repeat this one */
+    bool in_loop;
+};
+
+/* ---- mention_path.c ---- */
+/* Gives the new mention's index, or NO_INDEX for a temporary table. */
+uint32_t mention_path(Resolver *r, TokenRange path, ObjectKind kind, Use use, unsigned flags);
+/* The same for a name that is not simply what `path` spells. */
+uint32_t mention_parts(Resolver *r, TokenRange path, NameParts written, ObjectKind kind, Use use,
+                       unsigned flags);
+/* The table's name if `path` can mean a temporary table, and else an empty string. */
+Str temporary_name(Resolver *r, TokenRange path);
+
+/* ---- resolve_query.c ---- */
+void resolve_query(Resolver *r, const Query *query);
+void resolve_exprs(Resolver *r, ExprList list);
+/* Binds the items' range variables in the innermost frame. */
+void resolve_from(Resolver *r, const FromItem *first);
+void bind_range_variable(Resolver *r, Alias alias, TokenRange path);
+
+/* ---- resolve_unparsed.c ---- */
+void resolve_unparsed(Resolver *r, const Statement *statement);
+
+#endif

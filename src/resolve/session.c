@@ -1,0 +1,39 @@
+#include "resolve/session.h"
+
+Session session_new(Arena *arena, NameParts defaults) {
+    return (Session){
+        .defaults = defaults, .dataset_project = defaults.project, .temporaries = {.arena = arena}};
+}
+
+Temporariness session_temporariness(const Session *session, Str name) {
+    uint32_t state = map_get(&session->temporaries, name);
+    if (state != NO_INDEX && state != NOT_TEMPORARY) return (Temporariness)state;
+    return session->is_opaque ? PERHAPS_TEMPORARY : NOT_TEMPORARY;
+}
+
+void session_set_temporary(Session *session, Str name, Temporariness state) {
+    *map_slot(&session->temporaries, name) = state;
+    VEC_PUSH(session->temporaries.arena, &session->changes, name);
+}
+
+void session_doubt_changes(Session *session, uint32_t count) {
+    while (session->changes.count > count) {
+        *map_slot(&session->temporaries, session->changes.items[--session->changes.count]) =
+            PERHAPS_TEMPORARY;
+    }
+}
+
+void session_set_dataset(Session *session, Str value) {
+    NameParts parts = name_parts_split(value, OBJECT_DATASET);
+    session->defaults = (NameParts){
+        parts.project.len ? parts.project : session->dataset_project, parts.dataset, {0}};
+    session->has_dataset = true;
+    session->dataset_unknown = false;
+}
+
+void session_set_project(Session *session, Str value) {
+    /* Whether a default dataset that was set earlier moves with the project is not documented. */
+    session->dataset_unknown |= session->has_dataset;
+    session->defaults.project = session->dataset_project = value;
+    session->project_unknown = false;
+}
