@@ -1,0 +1,120 @@
+/* One Dataform action: what planning found, then what linking decided. Plain data, no logic. */
+#ifndef SQL2SQLX_MODEL_ACTION_H
+#define SQL2SQLX_MODEL_ACTION_H
+
+#include "names/mention.h"
+#include "source/diagnostic.h"
+
+typedef struct Action Action;
+
+/* In the order of their names, which is how reports list them. */
+typedef enum {
+    ACTION_DECLARATION,
+    ACTION_INCREMENTAL,
+    ACTION_OPERATIONS,
+    ACTION_TABLE,
+    ACTION_VIEW,
+    ACTION_TYPE_COUNT
+} ActionType;
+
+typedef struct {
+    Str key, value;
+} Pair;
+
+typedef VEC(Pair) PairVec;
+
+/* Strings are values, not yet escaped. Those marked SQL are pasted into the DDL by Dataform. */
+typedef struct {
+    bool is_materialized, is_protected, has_description, requires_partition_filter;
+    uint32_t partition_expiration_days;
+    Str description;
+    Str partition_by;  /* SQL */
+    StrVec cluster_by; /* SQL */
+    StrVec unique_key;
+    PairVec columns, labels;
+    PairVec additional_options; /* SQL */
+} Config;
+
+typedef enum { EDIT_SQL, EDIT_REF, EDIT_SELF } EditKind;
+
+/* Replaces whole tokens, or inserts between two. */
+typedef struct {
+    Span span;
+    EditKind kind;
+    union {
+        Str sql;
+        const Action *target;
+    };
+} Edit;
+
+typedef VEC(Edit) EditVec;
+
+/* A typed form of a statement. The linker may overturn it, and its notes and edits go with it. */
+typedef struct {
+    ActionType type;
+    bool is_merge;
+    Span body;
+    Config config;
+    EditVec edits;
+    DiagnosticVec notes;
+} Candidate;
+
+struct Action {
+    /* ---- From planning. A declaration of an external table has no source. ---- */
+    const Source *source;
+    uint32_t offset;  /* of the first token */
+    Span body;        /* as operations */
+    SpanVec comments; /* all that are this action's, inside the body or not */
+    Str label;        /* the kind of statement, in capitals */
+    MentionVec mentions;
+    uint32_t target; /* the mention of what the statement acts on, or NO_INDEX */
+    bool can_own;    /* it creates a table whose name Dataform can hold */
+    bool is_query;
+    bool calls_error;
+    bool keeps_place; /* its effects are unknown, so nothing in its file may pass it */
+    Candidate *typed;
+    DiagnosticVec notes;          /* whatever it becomes */
+    DiagnosticVec verbatim_notes; /* if it ends up as operations */
+
+    /* ---- From linking ---- */
+    uint32_t number;      /* its place in the input */
+    uint32_t file;        /* that of its source */
+    bool is_owner;        /* its name is that of a table */
+    bool needs_full_name; /* the parts below could also mean another action */
+    NameParts name;
+    Str path;
+    EditVec edits; /* sorted and disjoint */
+    VEC(const Action *) dependencies;
+    Str sqlx; /* from emission */
+};
+
+typedef VEC(Action *) ActionVec;
+
+static inline ActionType action_type(const Action *action) {
+    return action->typed ? action->typed->type : ACTION_OPERATIONS;
+}
+static inline const Mention *action_target(const Action *action) {
+    return action->target == NO_INDEX ? NULL : &action->mentions.items[action->target];
+}
+
+static inline const char *action_type_name(ActionType type) {
+    static const char *const names[] = {"declaration", "incremental", "operations", "table",
+                                        "view"};
+    return names[type];
+}
+
+/* Whether a config can name this table. Dataform pastes the parts between backticks unescaped,
+ * and takes a dot in any of them for an error, but in a declaration. */
+static inline bool dataform_can_name(NameParts parts, bool is_declaration) {
+    const Str all[] = {parts.project, parts.dataset, parts.name};
+    for (size_t i = 0; i < COUNT_OF(all); i++) {
+        for (size_t at = 0; at < all[i].len; at++) {
+            char c = all[i].ptr[at];
+            if (c == '`' || c == '\\' || is_control(c) || (c == '.' && !is_declaration))
+                return false;
+        }
+    }
+    return parts.name.len && (parts.dataset.len || !parts.project.len);
+}
+
+#endif

@@ -1,0 +1,59 @@
+#include "model/project.h"
+
+#include "base/utf8.h"
+
+Totals project_totals(const Project *project) {
+    Totals totals = {0};
+    for (uint32_t i = 0; i < project->files.count; i++) {
+        const InputFile *file = &project->files.items[i];
+        totals.bytes += file->bytes.len;
+        totals.statements += file->statements;
+        totals.unparsed += file->unparsed;
+        totals.failures += file->failure.len > 0;
+    }
+    for (uint32_t i = 0; i < project->actions.count; i++)
+        totals.actions[action_type(project->actions.items[i])]++;
+    return totals;
+}
+
+/* Sources lie in one array, and so do the diagnostics, whose first order breaks ties. */
+static int compare_places(const void *left, const void *right) {
+    const Diagnostic *a = *(const Diagnostic *const *)left, *b = *(const Diagnostic *const *)right;
+    if (a->source != b->source)
+        return !a->source ? 1 : !b->source ? -1 : a->source < b->source ? -1 : 1;
+    return a->offset != b->offset ? compare_numbers(a->offset, b->offset) : (a > b) - (a < b);
+}
+
+static void sort_warnings(Project *project, Arena *arena) {
+    uint32_t count = project->warnings.count;
+    const Diagnostic **order = ARENA_ARRAY(arena, const Diagnostic *, count);
+    for (uint32_t i = 0; i < count; i++) order[i] = &project->warnings.items[i];
+    vec_sort((void *)order, count, sizeof *order, compare_places);
+    Diagnostic *sorted = ARENA_ARRAY(arena, Diagnostic, count);
+    for (uint32_t i = 0; i < count; i++) sorted[i] = *order[i];
+    project->warnings = (DiagnosticVec){sorted, count, count};
+}
+
+static void place_warnings(Project *project, Arena *arena) {
+    project->positions = ARENA_ARRAY(arena, Position, project->warnings.count);
+    for (uint32_t i = 0; i < project->warnings.count; i++) {
+        Diagnostic *warning = &project->warnings.items[i];
+        warning->message = utf8_printable(arena, warning->message);
+        if (!warning->source) continue;
+        bool follows = i && warning[-1].source == warning->source;
+        project->positions[i] =
+            follows ? source_position_after(warning->source, warning->offset, warning[-1].offset,
+                                            project->positions[i - 1])
+                    : source_position(warning->source, warning->offset);
+    }
+}
+
+static int compare_paths(const void *a, const void *b) {
+    return str_compare((*(Action *const *)a)->path, (*(Action *const *)b)->path);
+}
+
+void project_finish(Project *project, Arena *arena) {
+    VEC_SORT(&project->actions, compare_paths);
+    sort_warnings(project, arena);
+    place_warnings(project, arena);
+}

@@ -1,0 +1,41 @@
+/* A whole conversion: the files that went in, and what came of them. */
+#ifndef SQL2SQLX_MODEL_PROJECT_H
+#define SQL2SQLX_MODEL_PROJECT_H
+
+#include "model/action.h"
+#include "model/options.h"
+
+typedef struct {
+    Source source;
+    Str location; /* where to read it; empty if `bytes` came from the caller */
+    Str name;     /* source.path before it was made printable */
+    Str bytes;
+    Str failure;          /* why it gave no actions; empty if all went well */
+    uint32_t listed_line; /* in the order file; 0 if it is not there */
+    uint32_t statements, unparsed;
+    ActionVec actions;
+} InputFile;
+
+typedef struct {
+    StrVec folders;       /* that were given as input */
+    VEC(InputFile) files; /* in the order that the options give them */
+    ActionVec actions;    /* sorted by path once finished */
+    DiagnosticVec warnings;
+    Position *positions; /* of each warning, once finished */
+    uint32_t refs_rewritten;
+    StrVec refs_unresolved;
+    double elapsed_seconds;
+} Project;
+
+typedef struct {
+    size_t bytes, statements, unparsed, failures;
+    size_t actions[ACTION_TYPE_COUNT];
+} Totals;
+
+Totals project_totals(const Project *project);
+
+/* Readies it for reports: sorts the actions by path and the warnings by place, with those about
+ * the whole project last, and makes each message safe to print. */
+void project_finish(Project *project, Arena *arena);
+
+#endif
