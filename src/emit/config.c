@@ -1,0 +1,168 @@
+#include "emit/config.h"
+
+#include "base/utf8.h"
+#include "emit/escape.h"
+
+enum { LONGEST_INLINE_ARRAY = 72 };
+
+/* An object being written, a member a line. */
+typedef struct {
+    Buf *out;
+    unsigned depth;
+    bool has_members;
+} Members;
+
+static void new_line(Buf *out, unsigned depth) {
+    buf_add_char(out, '\n');
+    for (unsigned i = 0; i < depth; i++) buf_add_text(out, "  ");
+}
+
+static void write_key(Members *members, Str key) {
+    if (members->has_members) buf_add_char(members->out, ',');
+    members->has_members = true;
+    new_line(members->out, members->depth);
+    write_js_key(members->out, key);
+    buf_add_text(members->out, ": ");
+}
+
+static Members open_object(Members *parent, Str key) {
+    write_key(parent, key);
+    buf_add_char(parent->out, '{');
+    return (Members){parent->out, parent->depth + 1, false};
+}
+
+static void close_object(const Members *members) {
+    new_line(members->out, members->depth - 1);
+    buf_add_char(members->out, '}');
+}
+
+static void write_string(Members *members, Str key, Str value) {
+    write_key(members, key);
+    write_js_string(members->out, value);
+}
+
+static void write_string_if_set(Members *members, Str key, Str value) {
+    if (value.len) write_string(members, key, value);
+}
+
+static void write_flag(Members *members, Str key, bool is_set) {
+    if (!is_set) return;
+    write_key(members, key);
+    buf_add_text(members->out, "true");
+}
+
+static void write_pairs(Members *parent, Str key, PairVec pairs) {
+    if (!pairs.count) return;
+    Members members = open_object(parent, key);
+    for (uint32_t i = 0; i < pairs.count; i++)
+        write_string(&members, pairs.items[i].key, pairs.items[i].value);
+    close_object(&members);
+}
+
+typedef void (*ItemWriter)(Buf *out, const void *items, uint32_t index);
+
+static void write_items(const Members *members, const void *items, uint32_t count,
+                        ItemWriter write_item, bool is_inline) {
+    Buf *out = members->out;
+    buf_add_char(out, '[');
+    for (uint32_t i = 0; i < count; i++) {
+        if (i) buf_add_text(out, is_inline ? ", " : ",");
+        if (!is_inline) new_line(out, members->depth + 1);
+        write_item(out, items, i);
+    }
+    if (!is_inline) new_line(out, members->depth);
+    buf_add_char(out, ']');
+}
+
+static void write_array(Members *members, Str key, const void *items, uint32_t count,
+                        ItemWriter write_item) {
+    if (!count) return;
+    write_key(members, key);
+    Buf *out = members->out;
+    size_t start = out->len;
+    write_items(members, items, count, write_item, true);
+    if (utf8_count(str_after(buf_str(out), start)) <= LONGEST_INLINE_ARRAY) return;
+    out->len = start;
+    write_items(members, items, count, write_item, false);
+}
+
+static void write_string_item(Buf *out, const void *items, uint32_t index) {
+    write_js_string(out, ((const Str *)items)[index]);
+}
+
+static void write_strings(Members *members, Str key, StrVec strings) {
+    write_array(members, key, strings.items, strings.count, write_string_item);
+}
+
+static void write_part(Buf *out, const char *opening, Str part, const char *default_setting) {
+    buf_add_text(out, opening);
+    if (part.len) write_js_string(out, part);
+    else buf_add_text(out, default_setting);
+}
+
+static void write_full_name(Buf *out, NameParts name, const char *project_opening,
+                            const char *dataset_opening) {
+    write_part(out, project_opening, name.project, "dataform.projectConfig.defaultDatabase");
+    write_part(out, dataset_opening, name.dataset, "dataform.projectConfig.defaultSchema");
+    write_part(out, ", name: ", name.name, "");
+    buf_add_char(out, '}');
+}
+
+void write_ref(Buf *out, const Action *target) {
+    buf_add_text(out, "${ref(");
+    if (target->name.project.len || target->needs_full_name) {
+        write_full_name(out, target->name, "{database: ", ", schema: ");
+    } else {
+        if (target->name.dataset.len) write_js_string(out, target->name.dataset);
+        write_part(out, target->name.dataset.len ? ", " : "", target->name.name, "");
+    }
+    buf_add_text(out, ")}");
+}
+
+/* In `dependencies`, unlike in ref(), an object must use the keys project and dataset. */
+static void write_dependency(Buf *out, const void *items, uint32_t index) {
+    const Action *target = ((const Action *const *)items)[index];
+    if (target->needs_full_name && !target->name.project.len)
+        write_full_name(out, target->name, "{project: ", ", dataset: ");
+    else write_js_string(out, name_parts_text(out->arena, target->name));
+}
+
+static void write_bigquery(Members *parent, const Config *config) {
+    if (!config->partition_by.len && !config->cluster_by.count && !config->labels.count &&
+        !config->additional_options.count)
+        return;
+    Members members = open_object(parent, STR("bigquery"));
+    write_string_if_set(&members, STR("partitionBy"), config->partition_by);
+    write_strings(&members, STR("clusterBy"), config->cluster_by);
+    write_pairs(&members, STR("labels"), config->labels);
+    if (config->partition_expiration_days) {
+        write_key(&members, STR("partitionExpirationDays"));
+        buf_add_number(members.out, config->partition_expiration_days);
+    }
+    write_flag(&members, STR("requirePartitionFilter"), config->requires_partition_filter);
+    write_pairs(&members, STR("additionalOptions"), config->additional_options);
+    close_object(&members);
+}
+
+void write_config(Buf *out, const Action *action, StrVec tags) {
+    static const Config no_config;
+    const Config *config = action->typed ? &action->typed->config : &no_config;
+    Members members = {out, 1, false};
+    buf_add_text(out, "config {");
+    write_string(&members, STR("type"), str_from(action_type_name(action_type(action))));
+    write_string_if_set(&members, STR("database"), action->name.project);
+    write_string_if_set(&members, STR("schema"), action->name.dataset);
+    write_string(&members, STR("name"), action->name.name);
+    write_flag(&members, STR("materialized"), config->is_materialized);
+    write_flag(&members, STR("protected"), config->is_protected);
+    write_flag(&members, STR("hasOutput"), action->is_owner && !action->typed);
+    write_strings(&members, STR("uniqueKey"), config->unique_key);
+    if (config->has_description) write_string(&members, STR("description"), config->description);
+    write_pairs(&members, STR("columns"), config->columns);
+    write_array(&members, STR("dependencies"), (const void *)action->dependencies.items,
+                action->dependencies.count, write_dependency);
+    if (action->source) write_strings(&members, STR("tags"), tags);
+    write_bigquery(&members, config);
+    close_object(&members);
+    buf_add_char(out, '\n');
+}

@@ -1,0 +1,156 @@
+#include "emit/escape.h"
+
+#include "base/utf8.h"
+#include "source/enclosure.h"
+
+/* JavaScript, and so Dataform's lexer, ends a line at these. SQL does not. */
+static bool has_unicode_line_break(Str text) {
+    return str_contains(text, STR("\xe2\x80\xa8")) || str_contains(text, STR("\xe2\x80\xa9"));
+}
+
+/* Hex escapes, because Dataform's lexer does not honour \` or \${ in a template. */
+static void write_template(Buf *out, Str text) {
+    buf_add_char(out, '`');
+    for (size_t i = 0; i < text.len; i++) {
+        char c = text.ptr[i];
+        if (c == '\\') buf_add_text(out, "\\\\");
+        else if (c == '`') buf_add_text(out, "\\x60");
+        else if (c == '\r') buf_add_text(out, "\\r");
+        else if (c == '$' && i + 1 < text.len && text.ptr[i + 1] == '{') buf_add_text(out, "\\x24");
+        else buf_add_char(out, c);
+    }
+    buf_add_char(out, '`');
+}
+
+static void write_wrapped(Buf *out, Str text) {
+    buf_add_text(out, "${");
+    write_template(out, text);
+    buf_add_char(out, '}');
+}
+
+static void write_with_backslash_before(Buf *out, Str text, const char *characters) {
+    if (!str_has_any(text, characters)) {
+        buf_add(out, text);
+        return;
+    }
+    for (size_t i = 0; i < text.len; i++) {
+        if (strchr(characters, text.ptr[i])) buf_add_char(out, '\\');
+        buf_add_char(out, text.ptr[i]);
+    }
+}
+
+void write_js_string(Buf *out, Str text) {
+    if (str_has_any(text, "\r\n") || has_unicode_line_break(text)) {
+        write_template(out, text);
+        return;
+    }
+    buf_add_char(out, '"');
+    write_with_backslash_before(out, text, "\\\"");
+    buf_add_char(out, '"');
+}
+
+void write_js_key(Buf *out, Str key) {
+    /* Written plainly, __proto__ would set the object's prototype; and a template is no key. */
+    bool is_computed =
+        str_equal(key, STR("__proto__")) || str_has_any(key, "\r\n") || has_unicode_line_break(key);
+    if (is_computed) buf_add_char(out, '[');
+    if (!is_computed && str_is_identifier(key)) buf_add(out, key);
+    else write_js_string(out, key);
+    if (is_computed) buf_add_char(out, ']');
+}
+
+static bool is_js_blank(uint32_t c) {
+    return c <= ' ' || c == 0xa0 || c == 0x1680 || (c >= 0x2000 && c <= 0x200a) || c == 0x2028 ||
+           c == 0x2029 || c == 0x202f || c == 0x205f || c == 0x3000 || c == 0xfeff;
+}
+
+static Str without_trailing_js_blanks(Str text) {
+    while (text.len) {
+        size_t last = text.len - 1;
+        while (last && (text.ptr[last] & 0xc0) == 0x80) last--;
+        uint32_t c = 0;
+        if (!utf8_decode(str_after(text, last), &c) || !is_js_blank(c)) break;
+        text.len = last;
+    }
+    return text;
+}
+
+/* A `#` becomes `--`, the only line comment that Dataform knows, and `---` alone would split the
+ * job. */
+static void write_line_comment(SqlWriter *writer, Str comment) {
+    Buf *out = writer->out;
+    if (has_unicode_line_break(comment)) {
+        write_wrapped(out, comment);
+        return;
+    }
+    bool is_hash = comment.ptr[0] == '#';
+    Str text = str_after(comment, is_hash ? 1 : 2);
+    if (out->len && out->ptr[out->len - 1] == '-') buf_add_char(out, ' ');
+    writer->last_line_comment = out->len;
+    buf_add_text(out, "--");
+    if (str_equal(without_trailing_js_blanks(text), STR("-")))
+        buf_add_text(out, is_hash ? " " : " --");
+    write_with_backslash_before(out, text, "\\");
+}
+
+/* A template literal turns CR into LF. For CRLF that is what BigQuery does too. */
+static bool has_lone_return(Str text) {
+    for (size_t at; (at = str_find(text, STR("\r"))) < text.len; text = str_after(text, at + 1)) {
+        if (at + 1 == text.len || text.ptr[at + 1] != '\n') return true;
+    }
+    return false;
+}
+
+static bool must_wrap(Enclosure found, Str text) {
+    if (!found.is_closed || has_lone_return(text)) return true;
+    if (found.kind == ENCLOSURE_QUOTED_NAME)
+        return str_has_any(text, "'\"{}") || str_contains(text, STR("--")) ||
+               str_contains(text, STR("/*"));
+    const char escaped_quote[] = {'\\', text.ptr[0]};
+    return str_contains(text, STR("${")) ||
+           (found.kind == ENCLOSURE_TRIPLE_STRING && str_contains(text, (Str){escaped_quote, 2}));
+}
+
+/* Writes what starts `sql`, and gives its length. */
+static size_t write_special(SqlWriter *writer, Str sql) {
+    Enclosure found = enclosure_at(sql);
+    Str text = str_slice(sql, 0, found.length);
+    if (found.kind == ENCLOSURE_NONE) {
+        while (text.len < sql.len && (sql.ptr[text.len] == '{' || sql.ptr[text.len] == '}'))
+            text = str_slice(sql, 0, text.len + 1);
+        if (text.len) write_wrapped(writer->out, text);
+        else buf_add(writer->out, text = str_slice(sql, 0, 1));
+    } else if (found.kind == ENCLOSURE_LINE_COMMENT) {
+        write_line_comment(writer, text);
+    } else if (found.kind == ENCLOSURE_BLOCK_COMMENT && found.is_closed) {
+        write_with_backslash_before(writer->out, text, "\\");
+    } else if (must_wrap(found, text)) {
+        write_wrapped(writer->out, text);
+    } else {
+        buf_add(writer->out, text);
+    }
+    return text.len;
+}
+
+void write_sql(SqlWriter *writer, Str sql) {
+    static const bool is_special[256] = {['\''] = true, ['"'] = true, ['`'] = true, ['#'] = true,
+                                         ['-'] = true,  ['/'] = true, ['{'] = true, ['}'] = true};
+    while (sql.len) {
+        size_t plain = 0;
+        while (plain < sql.len && !is_special[(unsigned char)sql.ptr[plain]]) plain++;
+        buf_add(writer->out, str_slice(sql, 0, plain));
+        sql = str_after(sql, plain);
+        if (sql.len) sql = str_after(sql, write_special(writer, sql));
+    }
+}
+
+/* Dataform rejects a query whose last character is a semicolon, even in a comment, and its CLI
+ * takes the first `--` on the last line for a comment, even in a string. */
+bool ends_unsafely(const SqlWriter *writer, size_t body_start) {
+    Str text = without_trailing_js_blanks((Str){writer->out->ptr, writer->out->len});
+    size_t line = text.len;
+    while (line > body_start && text.ptr[line - 1] != '\n' && text.ptr[line - 1] != '\r') line--;
+    size_t dashes = line + str_find(str_after(text, line), STR("--"));
+    return str_ends_with(text, STR(";")) ||
+           (dashes < text.len && dashes != writer->last_line_comment);
+}

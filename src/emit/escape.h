@@ -1,0 +1,23 @@
+/* The only place that escapes. Dataform pastes a body into a JavaScript template literal, guided
+ * by a lexer that knows less SQL than BigQuery does; docs/architecture.md lists the differences. */
+#ifndef SQL2SQLX_EMIT_ESCAPE_H
+#define SQL2SQLX_EMIT_ESCAPE_H
+
+#include "base/buf.h"
+
+typedef struct {
+    Buf *out;
+    size_t last_line_comment; /* where in `out` the latest `--` comment starts */
+} SqlWriter;
+
+/* Writes SQL so that Dataform compiles it back. `sql` starts and ends between tokens. */
+void write_sql(SqlWriter *writer, Str sql);
+
+/* Whether Dataform would misread the end of this body as the query of a table or view. */
+bool ends_unsafely(const SqlWriter *writer, size_t body_start);
+
+/* A JavaScript string that Dataform's lexer also sees as one. */
+void write_js_string(Buf *out, Str text);
+void write_js_key(Buf *out, Str key);
+
+#endif

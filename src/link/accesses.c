@@ -1,0 +1,182 @@
+/* What each action really touches: through views, routines and wildcards too. Only objects that
+ * the project writes are followed, since no other can need an order. */
+#include "link/linker.h"
+
+/* BigQuery nests views 16 deep and procedure calls 50, which bounds the recursion here. */
+enum { MOST_INDIRECTION = 50 };
+
+typedef struct {
+    Str key;
+    uint32_t object;
+} Table;
+
+typedef struct {
+    Linker *linker;
+    uint32_t action, first_access;
+    const Mention *origin;   /* the action's own mention that is being followed */
+    uint32_t *latest_access; /* for each object, from 1 */
+    uint32_t *entered_by;    /* for each object, the latest action to enter its body, from 1 */
+    VEC(Table) tables;       /* the written ones, sorted; made for the first wildcard */
+    bool has_tables;
+    IndexVec
+        file_objects; /* those that the current file writes; made for its first metadata read */
+    uint32_t file_objects_of; /* from 1 */
+} Collector;
+
+static void follow_site(Collector *c, const Site *site, unsigned depth);
+
+static uint32_t record(Collector *c, uint32_t object, Use use, unsigned flags, bool is_indirect) {
+    Linker *linker = c->linker;
+    if (c->latest_access[object] <= c->first_access) {
+        VEC_PUSH(linker->scratch, &linker->accesses,
+                 (Access){.action = c->action,
+                          .object = object,
+                          .offset = c->origin->span.start,
+                          .is_indirect = true,
+                          .reads_first = use == USE_READ});
+        c->latest_access[object] = linker->accesses.count;
+    }
+    Access *access = &linker->accesses.items[c->latest_access[object] - 1];
+    access->uses |= use;
+    access->is_indirect &= is_indirect && use == USE_READ;
+    access->is_unparsed |= (flags & MENTION_UNPARSED) != 0;
+    access->replaces |= (flags & MENTION_REPLACES) != 0;
+    access->is_guarded |= (flags & MENTION_GUARDED) != 0;
+    if (use != USE_READ) access->ends_dropped = use == USE_DROP;
+    return c->latest_access[object] - 1;
+}
+
+static void enter_body(Collector *c, uint32_t number, unsigned depth) {
+    const Object *object = &c->linker->objects.items[number];
+    c->linker->actions[c->action]->calls_error |= object->raises;
+    if (!object->body.count || c->entered_by[number] == c->action + 1 || depth >= MOST_INDIRECTION)
+        return;
+    c->entered_by[number] = c->action + 1;
+    for (uint32_t i = 0; i < object->body.count; i++)
+        follow_site(c, object->body.items[i], depth + 1);
+}
+
+static uint32_t touch(Collector *c, uint32_t number, const Mention *mention, unsigned depth) {
+    const Object *object = &c->linker->objects.items[number];
+    if (object->dataset != NO_INDEX) record(c, object->dataset, USE_READ, 0, true);
+    /* A view that is defined once holds no rows, and the view over it already waits for it. */
+    bool is_inner_view = depth && object->body.count && object->write_count == 1 &&
+                         object_name_kind(object->name) == OBJECT_TABLE &&
+                         !mention_is(mention, MENTION_DEFERRED);
+    uint32_t access = object->write_count && !is_inner_view
+                          ? record(c, number, mention->use, mention->flags, depth > 0)
+                          : NO_INDEX;
+    if (mention->use == USE_READ || mention->use == USE_UNKNOWN) enter_body(c, number, depth);
+    return access;
+}
+
+static void sort_written_tables(Collector *c) {
+    const Linker *linker = c->linker;
+    for (uint32_t i = 0; i < linker->objects.count; i++) {
+        if (linker->objects.items[i].write_count)
+            VEC_PUSH(linker->scratch, &c->tables, (Table){linker->objects.items[i].name.key, i});
+    }
+    VEC_SORT(&c->tables, str_compare_items);
+    c->has_tables = true;
+}
+
+static void follow_wildcard(Collector *c, const Mention *mention, unsigned depth) {
+    if (!c->has_tables) sort_written_tables(c);
+    uint32_t low = 0, high = c->tables.count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (str_compare(c->tables.items[middle].key, mention->name.key) < 0) low = middle + 1;
+        else high = middle;
+    }
+    for (; low < c->tables.count && str_starts_with(c->tables.items[low].key, mention->name.key);
+         low++) {
+        touch(c, c->tables.items[low].object, mention, depth);
+    }
+}
+
+static void list_file_objects(Collector *c) {
+    const Linker *linker = c->linker;
+    uint32_t file = linker->actions[c->action]->file, first = c->action;
+    if (c->file_objects_of == file + 1) return;
+    c->file_objects_of = file + 1;
+    c->file_objects.count = 0;
+    while (first && linker->actions[first - 1]->file == file) first--;
+    for (uint32_t i = first; i < linker->action_count && linker->actions[i]->file == file; i++) {
+        for (const Site *site = linker->sites[i];
+             site < linker->sites[i] + linker->actions[i]->mentions.count; site++) {
+            bool writes = site->object != NO_INDEX && uses_write(site->mention->use) &&
+                          !mention_is(site->mention, MENTION_DEFERRED);
+            if (writes) VEC_PUSH(linker->scratch, &c->file_objects, site->object);
+        }
+    }
+}
+
+/* INFORMATION_SCHEMA reflects every object. It is taken to read those that its own file writes. */
+static void follow_metadata(Collector *c, const Mention *mention) {
+    Str dataset = object_name_parts(mention->name).dataset;
+    const Object *whole = find_object(c->linker, OBJECT_DATASET, object_name_parts(mention->name));
+    if (whole && whole->write_count)
+        record(c, (uint32_t)(whole - c->linker->objects.items), USE_READ, 0, true);
+    list_file_objects(c);
+    for (uint32_t i = 0; i < c->file_objects.count; i++) {
+        uint32_t number = c->file_objects.items[i];
+        if (!dataset.len ||
+            str_equal(dataset, object_name_parts(c->linker->objects.items[number].name).dataset))
+            record(c, number, USE_READ, 0, true);
+    }
+}
+
+static void follow_site(Collector *c, const Site *site, unsigned depth) {
+    if (site->object != NO_INDEX) touch(c, site->object, site->mention, depth);
+    else if (mention_is(site->mention, MENTION_WILDCARD)) follow_wildcard(c, site->mention, depth);
+    else if (mention_is(site->mention, MENTION_METADATA)) follow_metadata(c, site->mention);
+}
+
+/* BigQuery checks a procedure's body as it is defined, so the routines in it come first. */
+static void follow_deferred(Collector *c, const Site *site) {
+    if (site->object == NO_INDEX || site->mention->use != USE_READ ||
+        object_name_kind(site->mention->name) != OBJECT_ROUTINE)
+        return;
+    if (c->linker->objects.items[site->object].write_count)
+        record(c, site->object, USE_READ, 0, false);
+}
+
+static void collect_action(Collector *c) {
+    c->first_access = c->linker->accesses.count;
+    for (uint32_t i = 0; i < c->linker->actions[c->action]->mentions.count; i++) {
+        Site *site = &c->linker->sites[c->action][i];
+        c->origin = site->mention;
+        if (mention_is(site->mention, MENTION_DEFERRED)) follow_deferred(c, site);
+        else if (site->object != NO_INDEX) site->access = touch(c, site->object, site->mention, 0);
+        else follow_site(c, site, 0);
+    }
+}
+
+void collect_accesses(Linker *linker) {
+    Collector c = {.linker = linker,
+                   .latest_access = ARENA_ARRAY(linker->scratch, uint32_t, linker->objects.count),
+                   .entered_by = ARENA_ARRAY(linker->scratch, uint32_t, linker->objects.count)};
+    linker->first_access = ARENA_ARRAY(linker->scratch, uint32_t, (size_t)linker->action_count + 1);
+    for (; c.action < linker->action_count; c.action++) {
+        collect_action(&c);
+        linker->first_access[c.action + 1] = linker->accesses.count;
+    }
+}
+
+void sort_accesses(Linker *linker, const uint32_t *order) {
+    Object *objects = linker->objects.items;
+    for (uint32_t i = 0; i < linker->objects.count; i++)
+        objects[i].accesses.count = objects[i].writes.count = 0;
+    for (uint32_t i = 0; i < linker->action_count; i++) {
+        uint32_t action = order ? order[i] : i;
+        /* A settled declaration runs nothing. */
+        if (linker->actions[action]->is_owner && is_declaration(linker->actions[action])) continue;
+        for (uint32_t at = linker->first_access[action]; at < linker->first_access[action + 1];
+             at++) {
+            const Access *access = &linker->accesses.items[at];
+            VEC_PUSH(linker->scratch, &objects[access->object].accesses, at);
+            if (uses_write(access->uses))
+                VEC_PUSH(linker->scratch, &objects[access->object].writes, at);
+        }
+    }
+}

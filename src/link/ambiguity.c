@@ -1,0 +1,66 @@
+/* Names that would be one object under some default that the user has not given. */
+#include "link/linker.h"
+
+/* `twin_of` gives, for each object, a better-qualified one that it may be; written ones first. */
+static void offer_twin(const Linker *linker, uint32_t *twin_of, uint32_t number, NameParts vaguer) {
+    const Object *object = &linker->objects.items[number];
+    Object *vague = find_object(linker, object_name_kind(object->name), vaguer);
+    if (!vague) return;
+    vague->may_be_another = true;
+    uint32_t *twin = &twin_of[vague - linker->objects.items];
+    if (*twin == NO_INDEX || (object->write_count && !linker->objects.items[*twin].write_count))
+        *twin = number;
+}
+
+static void find_twins(const Linker *linker, uint32_t *twin_of, uint32_t number) {
+    NameParts defaults = linker->options->defaults;
+    NameParts parts = object_name_parts(linker->objects.items[number].name);
+    if (!parts.dataset.len) return;
+    if (!defaults.project.len && parts.project.len)
+        offer_twin(linker, twin_of, number, (NameParts){{0}, parts.dataset, parts.name});
+    bool may_be_default_project =
+        !defaults.project.len || str_equal(parts.project, defaults.project);
+    if (!defaults.dataset.len && may_be_default_project)
+        offer_twin(linker, twin_of, number, (NameParts){defaults.project, {0}, parts.name});
+}
+
+static void warn_at(const Linker *linker, const Action *action, const Site *site, uint32_t twin) {
+    const Object *objects = linker->objects.items;
+    if (!objects[site->object].write_count && !objects[twin].write_count &&
+        !linker->options->declare_external)
+        return;
+    bool lacks_project =
+        !linker->options->defaults.project.len && object_name_parts(objects[twin].name).project.len;
+    bool lacks_dataset = !object_name_parts(site->mention->name).dataset.len;
+    warn(linker, DIAG_AMBIGUOUS_NAME, action, site->mention->span.start,
+         "%s and %s are taken to be different objects, with no order between them. Pass %s%s%s to "
+         "settle whether they are one.",
+         object_text(linker, site->object), object_text(linker, twin),
+         lacks_project ? "--default-project" : "", lacks_project && lacks_dataset ? " and " : "",
+         lacks_dataset ? "--default-dataset" : "");
+}
+
+static bool has_vague_names(const Linker *linker) {
+    bool has_project = false, lacks_project = false;
+    for (uint32_t i = 0; i < linker->objects.count; i++) {
+        NameParts parts = object_name_parts(linker->objects.items[i].name);
+        if (!parts.dataset.len) return true;
+        *(parts.project.len ? &has_project : &lacks_project) = true;
+    }
+    return has_project && lacks_project;
+}
+
+void warn_of_ambiguous_names(Linker *linker) {
+    if (!has_vague_names(linker)) return;
+    uint32_t *twin_of = ARENA_ARRAY(linker->scratch, uint32_t, linker->objects.count);
+    for (uint32_t i = 0; i < linker->objects.count; i++) twin_of[i] = NO_INDEX;
+    for (uint32_t i = 0; i < linker->objects.count; i++) find_twins(linker, twin_of, i);
+    for (uint32_t i = 0; i < linker->action_count; i++) {
+        for (uint32_t m = 0; m < linker->actions[i]->mentions.count; m++) {
+            const Site *site = &linker->sites[i][m];
+            if (site->object == NO_INDEX || twin_of[site->object] == NO_INDEX) continue;
+            warn_at(linker, linker->actions[i], site, twin_of[site->object]);
+            twin_of[site->object] = NO_INDEX;
+        }
+    }
+}

@@ -1,0 +1,110 @@
+/* From the graph to each action's `dependencies`, and the limits that Dataform sets on both. */
+#include "link/linker.h"
+
+enum {
+    MOST_DEPENDENCIES = 50,
+    MOST_ACTIONS = 5000,
+    MOST_GRAPH_MEGABYTES = 20,
+    /* The compiler's cycle check recurses, and a chain of 3,000 can overflow its stack. */
+    SAFE_CHAIN_LENGTH = 2500,
+};
+
+typedef struct {
+    Linker *linker;
+    uint32_t *listed_by, *required_by; /* for each action, stamped with a number from 1 */
+    IndexVec listed, removable;
+} Lister;
+
+/* Stamps the actions that ref() already reaches, and counts them. */
+static uint32_t count_refs(const Lister *lister, const Action *action) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < action->edits.count; i++) {
+        const Edit *edit = &action->edits.items[i];
+        if (edit->kind != EDIT_REF || lister->listed_by[edit->target->number] == action->number + 1)
+            continue;
+        lister->listed_by[edit->target->number] = action->number + 1;
+        count++;
+    }
+    return count;
+}
+
+static void list_edges(Lister *lister, uint32_t number) {
+    const Graph *graph = &lister->linker->graph;
+    lister->listed.count = 0;
+    for (uint32_t e = graph->first_edge[number]; e < graph->first_edge[number + 1]; e++) {
+        const Edge *edge = &graph->edges.items[e];
+        if (edge->is_dropped) continue;
+        if (!edge->is_optional) lister->required_by[edge->to] = number + 1;
+        if (lister->listed_by[edge->to] != number + 1)
+            VEC_PUSH(graph->arena, &lister->listed, edge->to);
+        lister->listed_by[edge->to] = number + 1;
+    }
+}
+
+static void remove_implied(Lister *lister, uint32_t number, bool even_required) {
+    Linker *linker = lister->linker;
+    lister->removable.count = 0;
+    for (uint32_t i = 0; i < lister->listed.count; i++) {
+        uint32_t other = lister->listed.items[i];
+        if (even_required || lister->required_by[other] != number + 1)
+            VEC_PUSH(linker->scratch, &lister->removable, other);
+    }
+    reach_find_implied(&linker->reach, number, lister->removable);
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < lister->listed.count; i++) {
+        if (!reach_found(&linker->reach, lister->listed.items[i]))
+            lister->listed.items[kept++] = lister->listed.items[i];
+    }
+    lister->listed.count = kept;
+}
+
+static void list_for_action(Lister *lister, Action *action) {
+    const Linker *linker = lister->linker;
+    uint32_t refs = count_refs(lister, action);
+    list_edges(lister, action->number);
+    remove_implied(lister, action->number, false);
+    if (refs + lister->listed.count > MOST_DEPENDENCIES)
+        remove_implied(lister, action->number, true);
+    for (uint32_t i = 0; i < lister->listed.count; i++)
+        VEC_PUSH(linker->keep, &action->dependencies, linker->actions[lister->listed.items[i]]);
+    if (refs + lister->listed.count <= MOST_DEPENDENCIES) return;
+    warn(linker, DIAG_HOSTED_LIMIT, action, action->offset,
+         "This action has %u dependencies, and hosted Dataform allows %d. Split it, or gather some "
+         "behind an action of their own.",
+         refs + lister->listed.count, MOST_DEPENDENCIES);
+}
+
+static void warn_of_project_limits(const Linker *linker) {
+    uint32_t count = linker->project->actions.count, depth = graph_depth(&linker->graph);
+    size_t bytes = 0;
+    for (uint32_t i = 0; i < linker->action_count; i++)
+        bytes += linker->actions[i]->body.end - linker->actions[i]->body.start;
+    if (count > MOST_ACTIONS) {
+        warn(linker, DIAG_HOSTED_LIMIT, NULL, 0,
+             "The project has %u actions, and hosted Dataform allows %d in a repository. Convert "
+             "it in parts.",
+             count, MOST_ACTIONS);
+    }
+    if (bytes / 1000000 >= MOST_GRAPH_MEGABYTES) {
+        warn(linker, DIAG_HOSTED_LIMIT, NULL, 0,
+             "The project has %zu MB of SQL, and hosted Dataform allows a graph of %d MB. Convert "
+             "it in parts.",
+             bytes / 1000000, MOST_GRAPH_MEGABYTES);
+    }
+    if (depth > SAFE_CHAIN_LENGTH) {
+        warn(linker, DIAG_HOSTED_LIMIT, NULL, 0,
+             "The longest chain of dependencies has %u actions, enough to overflow the stack of "
+             "Dataform's compiler. Convert it in parts.",
+             depth);
+    }
+}
+
+void list_dependencies(Linker *linker) {
+    uint32_t count = linker->project->actions.count;
+    Lister lister = {.linker = linker,
+                     .listed_by = ARENA_ARRAY(linker->scratch, uint32_t, count),
+                     .required_by = ARENA_ARRAY(linker->scratch, uint32_t, count)};
+    for (uint32_t i = 0; i < linker->action_count; i++)
+        list_for_action(&lister, linker->actions[i]);
+    warn_of_project_limits(linker);
+}

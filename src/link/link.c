@@ -1,0 +1,75 @@
+#include "link/link.h"
+
+#include "link/linker.h"
+
+void warn(const Linker *linker, DiagnosticCode code, const Action *action, uint32_t offset,
+          const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    Str message = str_vformat(linker->keep, format, arguments);
+    va_end(arguments);
+    VEC_PUSH(linker->keep, &linker->project->warnings,
+             (Diagnostic){code, offset, action ? action->source : NULL, message});
+}
+
+const char *object_text(const Linker *linker, uint32_t object) {
+    return object_name_text(linker->scratch, linker->objects.items[object].name).ptr;
+}
+
+const char *place_text(const Linker *linker, const Action *action) {
+    return str_format(linker->scratch, "%s:%u", action->source->path.ptr,
+                      source_line(action->source, action->offset))
+        .ptr;
+}
+
+static void gather_actions(Linker *linker) {
+    Project *project = linker->project;
+    for (uint32_t file = 0; file < project->files.count; file++) {
+        ActionVec actions = project->files.items[file].actions;
+        for (uint32_t i = 0; i < actions.count; i++) {
+            actions.items[i]->file = file;
+            actions.items[i]->number = project->actions.count;
+            VEC_PUSH(linker->keep, &project->actions, actions.items[i]);
+        }
+    }
+    linker->actions = project->actions.items;
+    linker->action_count = project->actions.count;
+}
+
+static void publish(const Linker *linker, DiagnosticVec notes) {
+    for (uint32_t i = 0; i < notes.count; i++)
+        VEC_PUSH(linker->keep, &linker->project->warnings, notes.items[i]);
+}
+
+/* Only now is it known which form each action takes. */
+static void publish_notes(const Linker *linker) {
+    for (uint32_t i = 0; i < linker->action_count; i++) {
+        const Action *action = linker->actions[i];
+        publish(linker, action->typed ? action->typed->notes : action->verbatim_notes);
+        publish(linker, action->notes);
+    }
+}
+
+void link_project(Project *project, const Options *options, Arena *keep, Arena *scratch) {
+    Linker linker = {.project = project,
+                     .options = options,
+                     .keep = keep,
+                     .scratch = scratch,
+                     .object_numbers = {.arena = scratch}};
+    gather_actions(&linker);
+    collect_objects(&linker);
+    warn_of_ambiguous_names(&linker);
+    collect_accesses(&linker);
+    sort_accesses(&linker, NULL);
+    separate_targets(&linker);
+    settle_declarations(&linker);
+    if (options->order == ORDER_FLOW) sort_accesses(&linker, schedule_by_flow(&linker));
+    elect_owners(&linker);
+    publish_notes(&linker);
+    order_actions(&linker);
+    warn_of_order(&linker);
+    rewrite_references(&linker);
+    name_actions(&linker);
+    list_dependencies(&linker);
+    choose_paths(&linker);
+}

@@ -1,0 +1,123 @@
+/* Private to linking. Actions go by their number, which is their place in the input. */
+#ifndef SQL2SQLX_LINK_LINKER_H
+#define SQL2SQLX_LINK_LINKER_H
+
+#include "base/map.h"
+#include "link/reach.h"
+#include "model/project.h"
+
+/* All that one action does to one object. */
+typedef struct {
+    uint32_t action, object;
+    uint32_t offset; /* of the first mention, for a warning */
+    unsigned uses;
+    bool is_indirect; /* the text does not name the object: it is behind a view, or is a dataset */
+    bool is_unparsed;
+    bool reads_first; /* before it creates */
+    bool ends_dropped;
+    bool replaces, is_guarded;
+    /* ---- From ordering, for a read ---- */
+    bool sees_owner;     /* it waits for the owner, so ref() adds no new order */
+    bool is_moved;       /* it waits for a file that comes later */
+    bool is_in_cycle;    /* an edge that it needs has been dropped, and reported */
+    bool is_early;       /* under flow order, it precedes a write that depends on it */
+    uint32_t next_write; /* the first of the object's writes that it is not known to wait for */
+} Access;
+
+/* A mention, with the object that it names: NO_INDEX for a wildcard, metadata or a false alarm. */
+typedef struct {
+    const Mention *mention;
+    uint32_t object;
+    uint32_t access; /* NO_INDEX if the object is one that nothing writes */
+} Site;
+
+typedef struct {
+    ObjectName name;
+    VEC(const Site *) body; /* what using this view or routine does */
+    uint32_t write_count;   /* mentions that write it */
+    uint32_t dataset;       /* the object of its dataset, if the project writes that */
+    bool raises;
+    IndexVec accesses, writes; /* in run order */
+    bool is_order_plain;       /* the data flow alone settles the order of its writers */
+    Action *owner;             /* the action that ref() reaches */
+    uint32_t owner_write;      /* the owner's place in `writes`; NO_INDEX for a declaration */
+    bool may_be_another;       /* a better-qualified name may mean the same object */
+    bool is_considered_for_declaration;
+} Object;
+
+typedef struct {
+    Project *project;
+    const Options *options;
+    Arena *keep, *scratch;
+    Action **actions; /* those with a source */
+    uint32_t action_count;
+    Site **sites; /* for each action, one per mention */
+    Map object_numbers;
+    VEC(Object) objects;
+    VEC(Access) accesses;   /* grouped by action */
+    uint32_t *first_access; /* for each action, and one more */
+    Graph graph;
+    Reach reach;
+} Linker;
+
+static inline Access *access_at(const Linker *linker, IndexVec list, uint32_t index) {
+    return &linker->accesses.items[list.items[index]];
+}
+static inline Action *action_of(const Linker *linker, const Access *access) {
+    return linker->actions[access->action];
+}
+static inline bool same_file(const Linker *linker, const Access *a, const Access *b) {
+    return action_of(linker, a)->file == action_of(linker, b)->file;
+}
+static inline bool is_declaration(const Action *action) {
+    return action_type(action) == ACTION_DECLARATION;
+}
+
+/* ---- link.c ---- */
+void warn(const Linker *linker, DiagnosticCode code, const Action *action, uint32_t offset,
+          const char *format, ...) PRINTF_LIKE(5, 6);
+/* For messages: "dataset.table", and "path:line". */
+const char *object_text(const Linker *linker, uint32_t object);
+const char *place_text(const Linker *linker, const Action *action);
+
+/* ---- The passes, in the order in which they run ---- */
+void collect_objects(Linker *linker);
+void warn_of_ambiguous_names(Linker *linker);
+void collect_accesses(Linker *linker);
+/* Lists each object's accesses by this order of the actions; NULL is their numbering. */
+void sort_accesses(Linker *linker, const uint32_t *order);
+void separate_targets(Linker *linker);
+void settle_declarations(Linker *linker);
+const uint32_t *schedule_by_flow(Linker *linker);
+void elect_owners(Linker *linker);
+void order_actions(Linker *linker);
+void warn_of_order(Linker *linker);
+void rewrite_references(Linker *linker);
+void list_dependencies(Linker *linker);
+void name_actions(Linker *linker);
+void choose_paths(Linker *linker);
+
+/* ---- objects.c ---- */
+/* The object with these parts, or NULL. */
+Object *find_object(const Linker *linker, ObjectKind kind, NameParts parts);
+
+/* ---- order.c ---- */
+typedef enum {
+    CONFLICTS_IN_A_FILE,
+    CONFLICTS_BUT_READ_THEN_WRITE_ACROSS_FILES,
+    CONFLICTS_ALL,
+} ConflictScope;
+
+/* A graph of the order that the accesses now have, with each file's own gates and barriers. */
+Graph graph_of_conflicts(Linker *linker, ConflictScope scope);
+/* The write that brings the object into being: its owner's, or else its first CREATE. */
+uint32_t home_write(const Linker *linker, const Object *object);
+void warn_of_cycle(const Linker *linker, const Edge *dropped);
+
+/* ---- names.c ---- */
+/* Only letters, digits and underscores, and never empty. */
+Str plain_name(Arena *arena, Str text);
+/* The first of `base``suffix`, `base`_2`suffix`, ... that is not in `taken`, which it joins. */
+Str claim_name(Map *taken, Arena *arena, Str base, Str suffix);
+
+#endif

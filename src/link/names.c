@@ -1,0 +1,116 @@
+/* Action names. An owner has its table's. Every other is unique in the whole project, so that a
+ * bare name in `dependencies` is never ambiguous, whatever the default dataset. */
+#include "base/buf.h"
+#include "base/files.h"
+#include "link/linker.h"
+
+Str plain_name(Arena *arena, Str text) {
+    Buf name = {.arena = arena};
+    for (size_t i = 0; i < text.len; i++) {
+        if (is_word_char(text.ptr[i])) buf_add_char(&name, text.ptr[i]);
+        else if (i && is_word_char(text.ptr[i - 1])) buf_add_char(&name, '_');
+    }
+    Str plain = buf_str(&name);
+    while (str_starts_with(plain, STR("_"))) plain = str_after(plain, 1);
+    while (str_ends_with(plain, STR("_"))) plain.len--;
+    return plain.len ? plain : STR("action");
+}
+
+static Str numbered(Arena *arena, Str base, uint32_t number, Str suffix) {
+    Buf name = {.arena = arena};
+    buf_reserve(&name, base.len + suffix.len + (number > 1 ? 11 : 0));
+    buf_add(&name, base);
+    if (number > 1) {
+        buf_add_char(&name, '_');
+        buf_add_number(&name, number);
+    }
+    buf_add(&name, suffix);
+    return buf_str(&name);
+}
+
+Str claim_name(Map *taken, Arena *arena, Str base, Str suffix) {
+    /* The count under the unnumbered name is the last number tried, which keeps this linear. */
+    Str first = numbered(arena, base, 1, suffix);
+    for (uint32_t number; (number = map_count(taken, first)) > 1;) {
+        Str name = numbered(arena, base, number, suffix);
+        if (map_has(taken, name)) continue;
+        map_count(taken, name);
+        return name;
+    }
+    return first;
+}
+
+static Str writer_name(const Linker *linker, const Action *action, Str table) {
+    Buf name = {.arena = linker->scratch};
+    buf_add(&name, table);
+    buf_add_char(&name, '_');
+    for (size_t i = 0; i < action->label.len && action->label.ptr[i] != ' '; i++)
+        buf_add_char(&name, to_lower(action->label.ptr[i]));
+    return buf_str(&name);
+}
+
+static Str wanted_name(const Linker *linker, const Action *action, const Map *stems) {
+    const Mention *target = action_target(action);
+    if (target && object_name_kind(target->name) == OBJECT_TABLE)
+        return writer_name(linker, action, object_name_parts(target->name).name);
+    if (target && object_name_kind(target->name) == OBJECT_ROUTINE && target->use == USE_CREATE)
+        return object_name_parts(target->name).name;
+    Str stem = path_stem(action->source->path),
+        folder = path_name(path_folder(action->source->path));
+    return map_get(stems, stem) > 1 && folder.len
+               ? str_format(linker->scratch, "%.*s_%.*s", STR_ARG(folder), STR_ARG(stem))
+               : stem;
+}
+
+static Str dataset_and_name(const Linker *linker, const Action *owner) {
+    Str dataset = owner->name.dataset.len ? owner->name.dataset : linker->options->defaults.dataset;
+    return object_name_make(linker->scratch, OBJECT_TABLE,
+                            (NameParts){{0}, dataset, owner->name.name})
+        .key;
+}
+
+/* Dataform matches a reference on just the parts that it gives, and ignores the defaults. */
+static void find_ambiguous_owners(const Linker *linker, const Map *owners_by_name) {
+    ActionVec actions = linker->project->actions, namesakes = {0};
+    Map by_dataset = {.arena = linker->scratch};
+    for (uint32_t i = 0; i < actions.count; i++) {
+        if (!actions.items[i]->is_owner ||
+            map_get(owners_by_name, actions.items[i]->name.name) == 1)
+            continue;
+        VEC_PUSH(linker->scratch, &namesakes, actions.items[i]);
+        map_count(&by_dataset, dataset_and_name(linker, actions.items[i]));
+    }
+    for (uint32_t i = 0; i < namesakes.count; i++) {
+        Action *owner = namesakes.items[i];
+        Str in_unknown_dataset =
+            object_name_make(linker->scratch, OBJECT_TABLE, (NameParts){.name = owner->name.name})
+                .key;
+        owner->needs_full_name = !owner->name.dataset.len ||
+                                 map_get(&by_dataset, dataset_and_name(linker, owner)) > 1 ||
+                                 map_has(&by_dataset, in_unknown_dataset);
+    }
+}
+
+void name_actions(Linker *linker) {
+    const Project *project = linker->project;
+    Map taken = {.arena = linker->scratch}, stems = {.arena = linker->scratch};
+    for (uint32_t i = 0; i < project->actions.count; i++) {
+        if (project->actions.items[i]->is_owner)
+            map_count(&taken, project->actions.items[i]->name.name);
+    }
+    find_ambiguous_owners(linker, &taken);
+    for (uint32_t i = 0; i < project->actions.count; i++) {
+        if (project->actions.items[i]->is_owner)
+            *map_slot(&taken, project->actions.items[i]->name.name) = 1;
+    }
+    for (uint32_t i = 0; i < project->files.count; i++)
+        map_count(&stems, path_stem(project->files.items[i].source.path));
+    for (uint32_t i = 0; i < linker->action_count; i++) {
+        Action *action = linker->actions[i];
+        if (action->is_owner) continue;
+        action->name = (NameParts){
+            .name = claim_name(&taken, linker->keep,
+                               plain_name(linker->scratch, wanted_name(linker, action, &stems)),
+                               STR(""))};
+    }
+}

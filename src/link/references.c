@@ -1,0 +1,166 @@
+/* Which table paths become ref() or self(), and what to say of those that stay. */
+#include "link/linker.h"
+
+typedef struct {
+    Linker *linker;
+    Action *action;
+    uint32_t *warned_by; /* for each object, the latest action to be warned of it, from 1 */
+    Map unresolved;
+    EditVec edits;
+} Rewriter;
+
+static bool is_created(const Linker *linker, const Object *object) {
+    return home_write(linker, object) != NO_INDEX;
+}
+
+static bool is_owned(const Linker *linker, NameParts parts) {
+    const Object *object = find_object(linker, OBJECT_TABLE, parts);
+    return object && object->owner;
+}
+
+/* Under a default that we were not given, the declaration would repeat another action's target. */
+static bool may_repeat_a_target(const Linker *linker, const Object *object) {
+    NameParts parts = object_name_parts(object->name), defaults = linker->options->defaults;
+    bool may_be_default_project =
+        !defaults.project.len || str_equal(parts.project, defaults.project);
+    return object->may_be_another ||
+           (!defaults.project.len &&
+            is_owned(linker, (NameParts){{0}, parts.dataset, parts.name})) ||
+           (!defaults.dataset.len && may_be_default_project &&
+            is_owned(linker, (NameParts){defaults.project, {0}, parts.name}));
+}
+
+static void declare_if_external(Linker *linker, Object *object) {
+    if (object->is_considered_for_declaration) return;
+    object->is_considered_for_declaration = true;
+    NameParts parts = object_name_parts(object->name);
+    if (!parts.dataset.len || str_starts_with(parts.dataset, STR("region-")) ||
+        !dataform_can_name(parts, true))
+        return;
+    if (is_created(linker, object) || may_repeat_a_target(linker, object)) return;
+    Action *declaration = ARENA_NEW(linker->keep, Action);
+    *declaration = (Action){.number = linker->project->actions.count,
+                            .target = NO_INDEX,
+                            .typed = ARENA_NEW(linker->keep, Candidate),
+                            .is_owner = true,
+                            .name = parts};
+    declaration->typed->type = ACTION_DECLARATION;
+    VEC_PUSH(linker->keep, &linker->project->actions, declaration);
+    object->owner = declaration;
+}
+
+static bool is_first_warning(Rewriter *rewriter, const Site *site) {
+    bool is_first = rewriter->warned_by[site->object] != rewriter->action->number + 1;
+    rewriter->warned_by[site->object] = rewriter->action->number + 1;
+    return is_first;
+}
+
+static void explain_literal_read(Rewriter *rewriter, const Site *site, const Access *access) {
+    const Linker *linker = rewriter->linker;
+    const Action *owner = linker->objects.items[site->object].owner;
+    uint32_t offset = site->mention->span.start;
+    if (owner == rewriter->action && is_first_warning(rewriter, site)) {
+        warn(linker, DIAG_SELF_REFERENCE, owner, offset,
+             "%s reads itself, and that path stays literal: an action cannot ref() itself. The "
+             "table must exist before the first run.",
+             object_text(linker, site->object));
+    } else if (!uses_write(access->uses) && !access->is_in_cycle &&
+               is_first_warning(rewriter, site)) {
+        warn(linker, DIAG_FUTURE_CREATOR, rewriter->action, offset,
+             "%s is read before its owner, %s, runs. The path stays literal, since ref() would "
+             "reverse that order.",
+             object_text(linker, site->object), place_text(linker, owner));
+    }
+}
+
+static void count_unresolved(Rewriter *rewriter, const Mention *mention) {
+    const Linker *linker = rewriter->linker;
+    if (mention_is(mention, MENTION_METADATA | MENTION_DOUBTFUL) ||
+        !object_name_parts(mention->name).dataset.len)
+        return;
+    Str name = object_name_text(linker->keep, mention->name);
+    if (mention_is(mention, MENTION_WILDCARD))
+        name = str_format(linker->keep, "%.*s%s*", STR_ARG(name),
+                          object_name_parts(mention->name).name.len ? "" : ".");
+    if (map_count(&rewriter->unresolved, name) == 1)
+        VEC_PUSH(linker->keep, &linker->project->refs_unresolved, name);
+}
+
+/* True if the path was replaced. */
+static bool rewrite_read(Rewriter *rewriter, const Site *site) {
+    Linker *linker = rewriter->linker;
+    Object *object = site->object == NO_INDEX ? NULL : &linker->objects.items[site->object];
+    const Access *access = site->access == NO_INDEX ? NULL : &linker->accesses.items[site->access];
+    bool is_written_here = access && uses_write(access->uses);
+    bool is_pinned = !object || mention_is(site->mention, MENTION_PINNED);
+    if (!is_pinned && !is_written_here && !object->owner && linker->options->declare_external)
+        declare_if_external(linker, object);
+    if (!object || !object->owner) {
+        if (!is_written_here) count_unresolved(rewriter, site->mention);
+        return false;
+    }
+    if (is_pinned) return false;
+    if (access && (is_written_here || !(access->sees_owner || is_declaration(object->owner)))) {
+        explain_literal_read(rewriter, site, access);
+        return false;
+    }
+    VEC_PUSH(linker->scratch, &rewriter->edits,
+             (Edit){site->mention->span, EDIT_REF, .target = object->owner});
+    linker->project->refs_rewritten++;
+    return true;
+}
+
+static bool rewrite_site(Rewriter *rewriter, const Site *site) {
+    const Action *action = rewriter->action;
+    if (site->mention->use == USE_READ)
+        return object_name_kind(site->mention->name) == OBJECT_TABLE &&
+               rewrite_read(rewriter, site);
+    if (!action->is_owner || site->mention != action_target(action)) return false;
+    if (!action->typed)
+        VEC_PUSH(rewriter->linker->scratch, &rewriter->edits,
+                 (Edit){site->mention->span, EDIT_SELF, .target = action});
+    return true;
+}
+
+static int compare_edits(const void *left, const void *right) {
+    const Edit *a = left, *b = right;
+    return a->span.start != b->span.start ? compare_numbers(a->span.start, b->span.start)
+                                          : compare_numbers(a->span.end, b->span.end);
+}
+
+static void warn_of_bare_name(const Rewriter *rewriter, const Mention *mention, Map *seen) {
+    if (!mention_is(mention, MENTION_NEEDS_DATASET) || map_count(seen, mention->name.key) > 1)
+        return;
+    warn(rewriter->linker, DIAG_BARE_TABLE_NAME, rewriter->action, mention->span.start,
+         "%.*s stays literal and has no dataset. Dataform's jobs have no default dataset, so this "
+         "fails when it runs: add the dataset to the name.",
+         STR_ARG(source_text(rewriter->action->source, mention->span)));
+}
+
+static void rewrite_action(Rewriter *rewriter) {
+    const Linker *linker = rewriter->linker;
+    Action *action = rewriter->action;
+    Map bare_names = {.arena = linker->scratch};
+    rewriter->edits.count = 0;
+    for (uint32_t i = 0; i < action->mentions.count; i++) {
+        const Site *site = &linker->sites[rewriter->action->number][i];
+        if (!mention_is(site->mention, MENTION_DEFERRED) && !rewrite_site(rewriter, site))
+            warn_of_bare_name(rewriter, site->mention, &bare_names);
+    }
+    for (uint32_t i = 0; action->typed && i < action->typed->edits.count; i++)
+        VEC_PUSH(linker->scratch, &rewriter->edits, action->typed->edits.items[i]);
+    VEC_SORT(&rewriter->edits, compare_edits);
+    action->edits = rewriter->edits;
+    VEC_MOVE(linker->keep, &action->edits);
+}
+
+void rewrite_references(Linker *linker) {
+    Rewriter rewriter = {.linker = linker,
+                         .warned_by = ARENA_ARRAY(linker->scratch, uint32_t, linker->objects.count),
+                         .unresolved = {.arena = linker->scratch}};
+    for (uint32_t i = 0; i < linker->action_count; i++) {
+        rewriter.action = linker->actions[i];
+        if (!is_declaration(rewriter.action)) rewrite_action(&rewriter);
+    }
+    VEC_SORT(&linker->project->refs_unresolved, str_compare_items);
+}
