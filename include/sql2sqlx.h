@@ -1,0 +1,128 @@
+/* sql2sqlx: BigQuery SQL in, a Dataform project out.
+ *
+ *     sql2sqlx *conversion = sql2sqlx_new();
+ *     sql2sqlx_set_option(conversion, "default-project", "acme");
+ *     if (sql2sqlx_add_path(conversion, "sql") || sql2sqlx_convert(conversion) ||
+ *         sql2sqlx_write(conversion, "definitions")) {
+ *         fprintf(stderr, "%s\n", sql2sqlx_error(conversion));
+ *     }
+ *     sql2sqlx_free(conversion);
+ *
+ * A conversion is used in that order: options, sources, convert, then inspect and write. It copies
+ * whatever it is given, and owns whatever it gives until sql2sqlx_free. Strings are UTF-8 and end
+ * in a NUL. The library never prints, exits or aborts, and has no global state: any number of
+ * conversions may run at once, each used by one thread at a time. Structs may grow at their end,
+ * so reach them only through the pointers given here. */
+#ifndef SQL2SQLX_H
+#define SQL2SQLX_H
+
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define SQL2SQLX_VERSION "0.1.0"
+#define SQL2SQLX_API __attribute__((visibility("default")))
+
+typedef struct sql2sqlx sql2sqlx;
+
+/* Bad SQL is none of these: it gives a warning or a failure in the results. */
+typedef enum {
+    SQL2SQLX_OK,
+    SQL2SQLX_USAGE_ERROR, /* a bad option or argument, or a call out of order */
+    SQL2SQLX_IO_ERROR,
+    SQL2SQLX_OUTPUT_EXISTS, /* the folder has .sqlx files, and "overwrite" is not set */
+    SQL2SQLX_OUT_OF_MEMORY  /* the conversion can now only be freed */
+} sql2sqlx_status;
+
+SQL2SQLX_API const char *sql2sqlx_version(void);
+
+/* NULL if memory ran out. */
+SQL2SQLX_API sql2sqlx *sql2sqlx_new(void);
+SQL2SQLX_API void sql2sqlx_free(sql2sqlx *conversion);
+/* Why the latest call that did not give SQL2SQLX_OK failed. */
+SQL2SQLX_API const char *sql2sqlx_error(const sql2sqlx *conversion);
+
+/* ---- Options ---- */
+
+typedef struct {
+    const char *name;  /* the command line's flag, without its dashes */
+    const char *value; /* what to call the value, or its choices as "a|b"; NULL for a switch */
+    const char *help;
+} sql2sqlx_option;
+
+/* Like every function here that takes an index, it gives NULL past the last. */
+SQL2SQLX_API const sql2sqlx_option *sql2sqlx_option_at(size_t index);
+/* A switch takes "true", "false" or NULL, which means true. */
+SQL2SQLX_API sql2sqlx_status sql2sqlx_set_option(sql2sqlx *conversion, const char *name,
+                                                 const char *value);
+
+/* ---- Sources ---- */
+
+/* A file, or each file under a folder that the "include" option matches. */
+SQL2SQLX_API sql2sqlx_status sql2sqlx_add_path(sql2sqlx *conversion, const char *path);
+/* Bytes in the encoding of the "encoding" option, treated as a file at the relative path `name`. */
+SQL2SQLX_API sql2sqlx_status sql2sqlx_add_source(sql2sqlx *conversion, const char *name,
+                                                 const char *bytes, size_t length);
+
+SQL2SQLX_API sql2sqlx_status sql2sqlx_convert(sql2sqlx *conversion);
+
+/* ---- Results: empty until sql2sqlx_convert has succeeded ---- */
+
+typedef struct {
+    const char *path; /* relative to the output folder; the files are sorted by it */
+    const char *content;
+    size_t length;
+    const char *action_type;
+    const char *action_name;
+    const char *source_path; /* NULL for the declaration of an external table */
+    size_t source_line;
+} sql2sqlx_file;
+
+typedef struct {
+    const char *code;
+    const char *message;
+    const char *path;    /* "" for the project as a whole */
+    size_t line, column; /* from 1; 0 where there is no path */
+} sql2sqlx_warning;
+
+/* A source that could not be read or split, and so gave no action. */
+typedef struct {
+    const char *path;
+    const char *message;
+} sql2sqlx_failure;
+
+typedef struct {
+    size_t files_read, input_bytes, statements, statements_unparsed;
+    size_t files, warnings, failures;
+    size_t declarations, incrementals, operations, tables, views;
+    size_t refs_rewritten, refs_unresolved;
+    double elapsed_seconds;
+} sql2sqlx_summary;
+
+typedef struct {
+    const char *code;
+    const char *meaning;
+} sql2sqlx_code;
+
+SQL2SQLX_API const sql2sqlx_summary *sql2sqlx_get_summary(const sql2sqlx *conversion);
+SQL2SQLX_API const sql2sqlx_file *sql2sqlx_file_at(const sql2sqlx *conversion, size_t index);
+SQL2SQLX_API const sql2sqlx_warning *sql2sqlx_warning_at(const sql2sqlx *conversion, size_t index);
+SQL2SQLX_API const sql2sqlx_failure *sql2sqlx_failure_at(const sql2sqlx *conversion, size_t index);
+/* Every warning code that there is. */
+SQL2SQLX_API const sql2sqlx_code *sql2sqlx_code_at(size_t index);
+SQL2SQLX_API sql2sqlx_status sql2sqlx_report_json(sql2sqlx *conversion, const char **json);
+
+/* ---- Writing ---- */
+
+SQL2SQLX_API sql2sqlx_status sql2sqlx_write(sql2sqlx *conversion, const char *folder);
+SQL2SQLX_API sql2sqlx_status sql2sqlx_write_report(sql2sqlx *conversion, const char *path);
+/* What the latest sql2sqlx_write did or left undone beyond writing the files, a sentence each. */
+SQL2SQLX_API const char *sql2sqlx_notice_at(const sql2sqlx *conversion, size_t index);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

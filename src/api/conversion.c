@@ -1,0 +1,114 @@
+/* A conversion's life, its options and its sources. */
+#include "api/conversion.h"
+
+#include "base/files.h"
+#include "base/utf8.h"
+#include "input/walk.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+const char *sql2sqlx_version(void) { return SQL2SQLX_VERSION; }
+
+sql2sqlx *sql2sqlx_new(void) {
+    sql2sqlx *conversion = calloc(1, sizeof *conversion);
+    if (!conversion) return NULL;
+    conversion->keep.guard = conversion->scratch.guard = &conversion->guard;
+    conversion->options = options_default();
+    conversion->error = "";
+    return conversion;
+}
+
+void sql2sqlx_free(sql2sqlx *conversion) {
+    if (!conversion) return;
+    pool_free(&conversion->pool);
+    arena_free(&conversion->keep);
+    free(conversion);
+}
+
+const char *sql2sqlx_error(const sql2sqlx *conversion) {
+    return conversion ? conversion->error : "out of memory";
+}
+
+void fail_call(sql2sqlx *conversion, sql2sqlx_status status, Str message) {
+    conversion->error = utf8_printable(&conversion->keep, message).ptr;
+    conversion->status = status;
+}
+
+sql2sqlx_status run_call(Call call, Stage stage, void (*work)(void *call)) {
+    sql2sqlx *conversion = call.conversion;
+    if (!conversion || conversion->status == SQL2SQLX_OUT_OF_MEMORY) return SQL2SQLX_OUT_OF_MEMORY;
+    if (conversion->is_converted != (stage == AFTER_CONVERTING)) {
+        conversion->error = conversion->is_converted ? "the conversion has already run"
+                                                     : "the conversion has not run yet";
+        return conversion->status = SQL2SQLX_USAGE_ERROR;
+    }
+    conversion->status = SQL2SQLX_OK;
+    if (!guard_run(&conversion->guard, work, &call)) {
+        conversion->status = SQL2SQLX_OUT_OF_MEMORY;
+        conversion->error = "out of memory";
+    }
+    arena_free(&conversion->scratch);
+    return conversion->status;
+}
+
+const sql2sqlx_option *sql2sqlx_option_at(size_t index) {
+    static const sql2sqlx_option options[] = {
+#define X(name, kind, field, value, help) {name, value, help},
+        OPTIONS(X)
+#undef X
+    };
+    return index < COUNT_OF(options) ? &options[index] : NULL;
+}
+
+static void set_option(void *argument) {
+    const Call *call = argument;
+    sql2sqlx *conversion = call->conversion;
+    Str problem =
+        options_set(&conversion->options, &conversion->keep, str_from(call->first), call->second);
+    if (problem.len) fail_call(conversion, SQL2SQLX_USAGE_ERROR, problem);
+}
+
+sql2sqlx_status sql2sqlx_set_option(sql2sqlx *conversion, const char *name, const char *value) {
+    return run_call((Call){.conversion = conversion, .first = name, .second = value},
+                    BEFORE_CONVERTING, set_option);
+}
+
+static void add_path(void *argument) {
+    const Call *call = argument;
+    sql2sqlx *conversion = call->conversion;
+    Arena *keep = &conversion->keep;
+    Str path = str_copy(keep, str_from(call->first));
+    struct stat status;
+    if (stat(path.ptr, &status)) {
+        Str problem = errno == ENOENT ? STR("input not found") : error_text(keep, errno);
+        fail_call(conversion, SQL2SQLX_IO_ERROR, str_format(keep, "%s: %s", problem.ptr, path.ptr));
+    } else if (S_ISDIR(status.st_mode)) {
+        VEC_PUSH(keep, &conversion->project.folders, path);
+    } else {
+        add_input_file(&conversion->project, path, keep);
+    }
+}
+
+sql2sqlx_status sql2sqlx_add_path(sql2sqlx *conversion, const char *path) {
+    return run_call((Call){.conversion = conversion, .first = path}, BEFORE_CONVERTING, add_path);
+}
+
+static void add_source(void *argument) {
+    const Call *call = argument;
+    sql2sqlx *conversion = call->conversion;
+    Str name = str_from(call->first);
+    if (!name.len || (!call->second && call->length))
+        fail_call(conversion, SQL2SQLX_USAGE_ERROR, STR("a source needs a name and its bytes"));
+    else
+        add_input_bytes(&conversion->project, name, (Str){call->second, call->length},
+                        &conversion->keep);
+}
+
+sql2sqlx_status sql2sqlx_add_source(sql2sqlx *conversion, const char *name, const char *bytes,
+                                    size_t length) {
+    return run_call(
+        (Call){.conversion = conversion, .first = name, .second = bytes, .length = length},
+        BEFORE_CONVERTING, add_source);
+}

@@ -1,0 +1,43 @@
+/* What stands behind the public header's opaque type. */
+#ifndef SQL2SQLX_API_CONVERSION_H
+#define SQL2SQLX_API_CONVERSION_H
+
+#include "base/pool.h"
+#include "model/project.h"
+#include "sql2sqlx.h"
+
+struct sql2sqlx {
+    Guard guard;
+    Arena keep;
+    Arena scratch; /* freed after each call */
+    Pool pool;
+    Options options;
+    Project project;
+    bool is_converted;
+    sql2sqlx_status status; /* of the call in progress, or of the latest */
+    const char *error;
+
+    sql2sqlx_summary summary;
+    sql2sqlx_file *files;
+    sql2sqlx_warning *warnings;
+    sql2sqlx_failure *failures;
+    StrVec notices;
+};
+
+/* A public call's arguments, for the part of it that runs under the guard. */
+typedef struct {
+    sql2sqlx *conversion;
+    const char *first, *second;
+    size_t length;
+    const char **result;
+} Call;
+
+typedef enum { BEFORE_CONVERTING, AFTER_CONVERTING } Stage;
+
+sql2sqlx_status run_call(Call call, Stage stage, void (*work)(void *call));
+void fail_call(sql2sqlx *conversion, sql2sqlx_status status, Str message);
+
+/* Fills in the public view of a finished conversion. */
+void publish_results(sql2sqlx *conversion);
+
+#endif

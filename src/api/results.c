@@ -1,0 +1,149 @@
+/* The public view of a finished conversion, and the calls that write it out. */
+#include "api/conversion.h"
+#include "base/files.h"
+#include "base/utf8.h"
+#include "output/report.h"
+#include "output/tree.h"
+
+static void publish_files(sql2sqlx *conversion) {
+    ActionVec actions = conversion->project.actions;
+    conversion->files = ARENA_ARRAY(&conversion->keep, sql2sqlx_file, actions.count);
+    for (uint32_t i = 0; i < actions.count; i++) {
+        const Action *action = actions.items[i];
+        const Source *source = action->source;
+        conversion->files[i] = (sql2sqlx_file){action->path.ptr,
+                                               action->sqlx.ptr,
+                                               action->sqlx.len,
+                                               action_type_name(action_type(action)),
+                                               str_copy(&conversion->keep, action->name.name).ptr,
+                                               source ? source->path.ptr : NULL,
+                                               source ? source_line(source, action->offset) : 0};
+    }
+}
+
+static void publish_warnings(sql2sqlx *conversion) {
+    const Project *project = &conversion->project;
+    conversion->warnings =
+        ARENA_ARRAY(&conversion->keep, sql2sqlx_warning, project->warnings.count);
+    for (uint32_t i = 0; i < project->warnings.count; i++) {
+        const Diagnostic *warning = &project->warnings.items[i];
+        conversion->warnings[i] =
+            (sql2sqlx_warning){diagnostic_name(warning->code), warning->message.ptr,
+                               warning->source ? warning->source->path.ptr : "",
+                               project->positions[i].line, project->positions[i].column};
+    }
+}
+
+static void publish_failures(sql2sqlx *conversion, size_t count) {
+    sql2sqlx_failure *next = conversion->failures =
+        ARENA_ARRAY(&conversion->keep, sql2sqlx_failure, count);
+    for (uint32_t i = 0; i < conversion->project.files.count; i++) {
+        const InputFile *file = &conversion->project.files.items[i];
+        if (file->failure.len)
+            *next++ = (sql2sqlx_failure){file->source.path.ptr, file->failure.ptr};
+    }
+}
+
+void publish_results(sql2sqlx *conversion) {
+    const Project *project = &conversion->project;
+    Totals totals = project_totals(project);
+    publish_files(conversion);
+    publish_warnings(conversion);
+    publish_failures(conversion, totals.failures);
+    conversion->summary = (sql2sqlx_summary){
+        .files_read = project->files.count,
+        .input_bytes = totals.bytes,
+        .statements = totals.statements,
+        .statements_unparsed = totals.unparsed,
+        .files = project->actions.count,
+        .warnings = project->warnings.count,
+        .failures = totals.failures,
+        .declarations = totals.actions[ACTION_DECLARATION],
+        .incrementals = totals.actions[ACTION_INCREMENTAL],
+        .operations = totals.actions[ACTION_OPERATIONS],
+        .tables = totals.actions[ACTION_TABLE],
+        .views = totals.actions[ACTION_VIEW],
+        .refs_rewritten = project->refs_rewritten,
+        .refs_unresolved = project->refs_unresolved.count,
+        .elapsed_seconds = project->elapsed_seconds,
+    };
+}
+
+const sql2sqlx_summary *sql2sqlx_get_summary(const sql2sqlx *conversion) {
+    return &conversion->summary;
+}
+
+const sql2sqlx_file *sql2sqlx_file_at(const sql2sqlx *conversion, size_t index) {
+    return index < conversion->summary.files ? &conversion->files[index] : NULL;
+}
+
+const sql2sqlx_warning *sql2sqlx_warning_at(const sql2sqlx *conversion, size_t index) {
+    return index < conversion->summary.warnings ? &conversion->warnings[index] : NULL;
+}
+
+const sql2sqlx_failure *sql2sqlx_failure_at(const sql2sqlx *conversion, size_t index) {
+    return index < conversion->summary.failures ? &conversion->failures[index] : NULL;
+}
+
+const char *sql2sqlx_notice_at(const sql2sqlx *conversion, size_t index) {
+    return index < conversion->notices.count ? conversion->notices.items[index].ptr : NULL;
+}
+
+const sql2sqlx_code *sql2sqlx_code_at(size_t index) {
+    static const sql2sqlx_code codes[] = {
+#define X(code, meaning) {#code, meaning},
+        DIAGNOSTIC_CODES(X)
+#undef X
+    };
+    return index < COUNT_OF(codes) ? &codes[index] : NULL;
+}
+
+static void get_report(void *argument) {
+    const Call *call = argument;
+    *call->result = report_json(&call->conversion->project, &call->conversion->keep).ptr;
+}
+
+sql2sqlx_status sql2sqlx_report_json(sql2sqlx *conversion, const char **json) {
+    return run_call((Call){.conversion = conversion, .result = json}, AFTER_CONVERTING, get_report);
+}
+
+static void write_report(void *argument) {
+    const Call *call = argument;
+    sql2sqlx *conversion = call->conversion;
+    Arena *scratch = &conversion->scratch;
+    Str path = str_copy(scratch, str_from(call->first));
+    int error = folder_create(scratch, path_folder(path));
+    if (!error) error = file_write(path.ptr, report_json(&conversion->project, scratch));
+    if (error)
+        fail_call(conversion, SQL2SQLX_IO_ERROR,
+                  str_format(scratch, "cannot write the report %s: %s", path.ptr,
+                             error_text(scratch, error).ptr));
+}
+
+sql2sqlx_status sql2sqlx_write_report(sql2sqlx *conversion, const char *path) {
+    return run_call((Call){.conversion = conversion, .first = path}, AFTER_CONVERTING,
+                    write_report);
+}
+
+static void write_folder(void *argument) {
+    const Call *call = argument;
+    sql2sqlx *conversion = call->conversion;
+    conversion->notices = (StrVec){0};
+    if (!str_from(call->first).len) {
+        fail_call(conversion, SQL2SQLX_USAGE_ERROR, STR("the output folder needs a name"));
+        return;
+    }
+    WriteResult result = write_tree(&conversion->project, &conversion->options,
+                                    str_from(call->first), &conversion->pool, &conversion->scratch);
+    for (uint32_t i = 0; i < result.notices.count; i++)
+        VEC_PUSH(&conversion->keep, &conversion->notices,
+                 utf8_printable(&conversion->keep, result.notices.items[i]));
+    if (result.error.len)
+        fail_call(conversion, result.is_refusal ? SQL2SQLX_OUTPUT_EXISTS : SQL2SQLX_IO_ERROR,
+                  result.error);
+}
+
+sql2sqlx_status sql2sqlx_write(sql2sqlx *conversion, const char *folder) {
+    return run_call((Call){.conversion = conversion, .first = folder}, AFTER_CONVERTING,
+                    write_folder);
+}

@@ -1,0 +1,120 @@
+/* Flags and --help, both made from the library's table of options and the program's own. */
+#include "cli/cli.h"
+
+#include <getopt.h>
+#include <stdio.h>
+#include <string.h>
+
+typedef enum {
+    OWN_OUTPUT,
+    OWN_REPORT,
+    OWN_DRY_RUN,
+    OWN_QUIET,
+    OWN_VERBOSE,
+    OWN_VERSION,
+    OWN_HELP,
+    OWN_COUNT
+} OwnFlag;
+
+static const sql2sqlx_option OWN_FLAGS[OWN_COUNT] = {
+    [OWN_OUTPUT] = {"output", "DIR", "where to write; usually a Dataform project's definitions/"},
+    [OWN_REPORT] = {"report", "FILE", "write a JSON report"},
+    [OWN_DRY_RUN] = {"dry-run", NULL, "convert and report, but write no SQLX"},
+    [OWN_QUIET] = {"quiet", NULL, "print only failures and errors"},
+    [OWN_VERBOSE] = {"verbose", NULL, "also list every warning and file"},
+    [OWN_VERSION] = {"version", NULL, "print the version"},
+    [OWN_HELP] = {"help", NULL, "print this help"},
+};
+
+static const struct {
+    char letter;
+    const char *name;
+} SHORT_FLAGS[] = {{'o', "output"}, {'j', "jobs"}, {'q', "quiet"}, {'v', "verbose"}, {'h', "help"}};
+
+/* getopt_long gives FIRST_CODE plus a flag's index, which no letter can be mistaken for. */
+enum { MOST_FLAGS = 128, FIRST_CODE = 256, HELP_COLUMN = 30 };
+
+static const sql2sqlx_option *flag_at(size_t index) {
+    return index < OWN_COUNT ? &OWN_FLAGS[index] : sql2sqlx_option_at(index - OWN_COUNT);
+}
+
+static char letter_of(const sql2sqlx_option *flag) {
+    for (size_t i = 0; i < sizeof SHORT_FLAGS / sizeof *SHORT_FLAGS; i++) {
+        if (!strcmp(SHORT_FLAGS[i].name, flag->name)) return SHORT_FLAGS[i].letter;
+    }
+    return '\0';
+}
+
+void print_help(void) {
+    puts("usage: sql2sqlx [convert] INPUT [-o DIR] [options]\n\n"
+         "Converts BigQuery SQL to Dataform SQLX. INPUT is a file, a folder, or - for standard "
+         "input.\n"
+         "Without -o, a file's SQLX is printed. Where a flag has choices, the first is the "
+         "default.\n");
+    for (size_t i = 0; flag_at(i); i++) {
+        const sql2sqlx_option *flag = flag_at(i);
+        int width = letter_of(flag) ? printf("  -%c, ", letter_of(flag)) : printf("      ");
+        width +=
+            printf("--%s%s%s", flag->name, flag->value ? " " : "", flag->value ? flag->value : "");
+        if (width >= HELP_COLUMN) putchar('\n');
+        printf("%*s%s\n", width >= HELP_COLUMN ? HELP_COLUMN : HELP_COLUMN - width, "", flag->help);
+    }
+    puts("\nExit status: 0 converted, perhaps with warnings; 1 some file failed; 2 bad usage or a "
+         "write error.");
+}
+
+static void set_own_flag(Arguments *arguments, OwnFlag flag, const char *value) {
+    if (flag == OWN_OUTPUT) arguments->output = value;
+    if (flag == OWN_REPORT) arguments->report = value;
+    arguments->is_dry_run |= flag == OWN_DRY_RUN;
+    arguments->is_quiet |= flag == OWN_QUIET;
+    arguments->is_verbose |= flag == OWN_VERBOSE;
+    arguments->wants_version |= flag == OWN_VERSION;
+    arguments->wants_help |= flag == OWN_HELP;
+}
+
+static bool apply_flag(int code, Arguments *arguments, sql2sqlx *conversion) {
+    size_t index = code >= FIRST_CODE ? (size_t)(code - FIRST_CODE) : 0;
+    while (code < FIRST_CODE && letter_of(flag_at(index)) != code) index++;
+    if (index < OWN_COUNT) set_own_flag(arguments, (OwnFlag)index, optarg);
+    else if (sql2sqlx_set_option(conversion, flag_at(index)->name,
+                                 flag_at(index)->value ? optarg : NULL))
+        return !report_error("%s", sql2sqlx_error(conversion));
+    return true;
+}
+
+static bool add_input(Arguments *arguments, const char *input) {
+    if (arguments->input)
+        return !report_error(
+            "only one INPUT can be given, and '%s' is a second; name their folder instead", input);
+    arguments->input = input;
+    return true;
+}
+
+static bool reject_flag(int code, const char *word) {
+    if (code == ':') report_error("%s needs a value", word);
+    else if (optopt >= FIRST_CODE)
+        report_error("--%s takes no value", flag_at((size_t)(optopt - FIRST_CODE))->name);
+    else if (optopt) report_error("unknown flag -%c; see sql2sqlx --help", optopt);
+    else report_error("unknown flag %s; see sql2sqlx --help", word);
+    return false;
+}
+
+bool parse_arguments(int argc, char **argv, Arguments *arguments, sql2sqlx *conversion) {
+    struct option flags[MOST_FLAGS + 1] = {0};
+    for (size_t i = 0; flag_at(i) && i < MOST_FLAGS; i++) {
+        flags[i] =
+            (struct option){flag_at(i)->name, flag_at(i)->value ? required_argument : no_argument,
+                            NULL, FIRST_CODE + (int)i};
+    }
+    /* The leading "-" hands over each operand as code 1, wherever it stands. */
+    for (int code; (code = getopt_long(argc, argv, "-:o:j:qvh", flags, NULL)) != -1;) {
+        if (code == '?' || code == ':') return reject_flag(code, argv[optind - 1]);
+        if (!(code == 1 ? add_input(arguments, optarg) : apply_flag(code, arguments, conversion)))
+            return false;
+    }
+    for (; optind < argc; optind++) {
+        if (!add_input(arguments, argv[optind])) return false;
+    }
+    return true;
+}

@@ -1,0 +1,10 @@
+/* Shell patterns over relative paths, in which a part "**" stands for any number of folders. */
+#ifndef SQL2SQLX_INPUT_GLOB_H
+#define SQL2SQLX_INPUT_GLOB_H
+
+#include "base/str.h"
+
+/* Whether it matches the path's last parts, as "*.sql" does at any depth. */
+bool glob_matches_end(Arena *scratch, Str glob, Str path);
+
+#endif

@@ -1,0 +1,15 @@
+/* Finds the input files. */
+#ifndef SQL2SQLX_INPUT_WALK_H
+#define SQL2SQLX_INPUT_WALK_H
+
+#include "model/project.h"
+
+void add_input_bytes(Project *project, Str name, Str bytes, Arena *arena);
+void add_input_file(Project *project, Str location, Arena *arena);
+/* Each file under `root` that `glob` matches. What cannot be looked into is added as a failure. */
+void add_input_folder(Project *project, Str root, Str glob, Arena *arena);
+
+/* Reads and decodes the file, or sets its failure. */
+void load_input(InputFile *file, Str encoding, Arena *arena);
+
+#endif

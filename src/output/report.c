@@ -1,0 +1,64 @@
+#include "output/report.h"
+
+#include "output/json.h"
+
+static json_t *json_count(size_t count) { return json_integer((json_int_t)count); }
+
+static json_t *actions_by_type(const Totals *totals) {
+    json_t *counts = json_object();
+    for (ActionType type = 0; type < ACTION_TYPE_COUNT; type++) {
+        if (totals->actions[type])
+            counts =
+                json_with_member(counts, action_type_name(type), json_count(totals->actions[type]));
+    }
+    return counts;
+}
+
+static json_t *strings(StrVec items) {
+    json_t *array = json_array();
+    for (uint32_t i = 0; i < items.count; i++)
+        array = json_with_item(array, json_from_str(items.items[i]));
+    return array;
+}
+
+static json_t *warnings(const Project *project) {
+    json_t *array = json_array();
+    for (uint32_t i = 0; i < project->warnings.count; i++) {
+        const Diagnostic *warning = &project->warnings.items[i];
+        json_t *item =
+            json_with_member(json_object(), "code", json_string(diagnostic_name(warning->code)));
+        item = json_with_member(item, "message", json_from_str(warning->message));
+        item = json_with_member(item, "path",
+                                json_from_str(warning->source ? warning->source->path : STR("")));
+        item = json_with_member(item, "line", json_count(project->positions[i].line));
+        array = json_with_item(
+            array, json_with_member(item, "column", json_count(project->positions[i].column)));
+    }
+    return array;
+}
+
+static json_t *failures(const Project *project) {
+    json_t *object = json_object();
+    for (uint32_t i = 0; i < project->files.count; i++) {
+        const InputFile *file = &project->files.items[i];
+        if (file->failure.len)
+            object = json_with_member(object, file->source.path.ptr, json_from_str(file->failure));
+    }
+    return object;
+}
+
+Str report_json(const Project *project, Arena *arena) {
+    Totals totals = project_totals(project);
+    json_t *report =
+        json_with_member(json_object(), "files_read", json_count(project->files.count));
+    report = json_with_member(report, "statements", json_count(totals.statements));
+    report = json_with_member(report, "actions_by_type", actions_by_type(&totals));
+    report = json_with_member(report, "refs_rewritten", json_count(project->refs_rewritten));
+    report = json_with_member(report, "refs_unresolved", strings(project->refs_unresolved));
+    report = json_with_member(report, "warnings", warnings(project));
+    report = json_with_member(report, "failures", failures(project));
+    report = json_with_member(report, "elapsed_seconds", json_real(project->elapsed_seconds));
+    report = json_with_member(report, "input_bytes", json_count(totals.bytes));
+    report = json_with_member(report, "statements_unparsed", json_count(totals.unparsed));
+    return json_to_text(arena, report);
+}
