@@ -117,6 +117,7 @@ static void end_range_variables(Resolver *r) {
 static void resolve_term(Resolver *r, QueryTerm term) {
     if (term.parenthesized) {
         resolve_query(r, term.parenthesized);
+        bind_range_variable(r, term.alias, (TokenRange){0});
         return;
     }
     resolve_from(r, term.select->from);

@@ -33,3 +33,8 @@ Expr *expr_append(ExprList *list, Expr *expr) {
     list->last = expr;
     return expr;
 }
+
+bool accept_comma_before_item(Parser *p) {
+    return accept(p, TK_COMMA) && !at(p, TK_END_OF_FILE) &&
+           !AT_ANY(p, TK_PIPE, TK_RPAREN, TK_SEMICOLON, KW_GROUP);
+}

@@ -50,6 +50,8 @@ _Noreturn void fail(Parser *p, const char *expected);
 void expect(Parser *p, TokenKind kind);
 void expect_sequence(Parser *p, const TokenKind *kinds);
 uint32_t expect_identifier(Parser *p);
+/* For a list that may end in a comma. */
+bool accept_comma_before_item(Parser *p);
 
 #define AT(p, ...) at_sequence(p, KINDS(__VA_ARGS__))
 #define ACCEPT(p, ...) accept_sequence(p, KINDS(__VA_ARGS__))
@@ -103,7 +105,7 @@ bool at_query(const Parser *p);
 Query *parse_query(Parser *p);
 Query *parse_query_in_parens(Parser *p);
 /* With `(query)` just parsed from token `first`: the larger query that it opens, or NULL. */
-Query *parse_query_after_parens(Parser *p, Query *inner, uint32_t first);
+Query *parse_query_after_parens(Parser *p, QueryTerm inner, uint32_t first);
 void parse_with(Parser *p, With *with);
 void parse_select_list(Parser *p, SelectList *list, ExprList *clauses);
 void parse_select_items(Parser *p, SelectList *list);
@@ -133,6 +135,7 @@ Alias parse_table_operator(Parser *p, ExprList *list);
 void parse_property_graph(Parser *p, Statement *statement);
 void parse_graph_table(Parser *p, ExprList *list);
 void parse_graph_query(Parser *p, ExprList *list);
+void parse_labels(Parser *p);
 
 /* ---- parse_schema.c ---- */
 Entity parse_entity(Parser *p, Statement *statement);

@@ -15,9 +15,10 @@ static void parse_subject(Parser *p, Statement *statement) {
     if (is_attached(entity)) parse_on_table(p, statement);
 }
 
-/* set: SET ( options | DATA TYPE type | DEFAULT (collation | expr) ) */
+/* set: SET ( options | AS JSON string | DATA TYPE type | DEFAULT (collation | expr) ) */
 static void parse_set_action(Parser *p, Statement *statement) {
     if (accept(p, KW_OPTIONS)) parse_option_list(p, &statement->options);
+    else if (ACCEPT(p, KW_AS, KW_JSON)) expect(p, TK_STRING);
     else if (ACCEPT(p, KW_DATA, KW_TYPE)) parse_type(p);
     else if (!accept(p, KW_DEFAULT)) fail(p, "OPTIONS, DEFAULT or DATA TYPE");
     else if (at(p, KW_COLLATE) && peek_at(p, 1) != TK_LPAREN) parse_collation(p);

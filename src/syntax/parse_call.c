@@ -1,23 +1,35 @@
 /* Arguments, aggregate modifiers and windows. */
 #include "syntax/grammar.h"
 
-/* TABLE, MODEL and CONNECTION are also fine names for a column. */
+/* TABLE, MODEL, GRAPH and CONNECTION are also fine names for a column. */
 static bool at_object_argument(const Parser *p, TokenKind keyword) {
     return at(p, keyword) && kind_is_identifier(peek_at(p, 1));
 }
 
-/* value: TABLE object_path | MODEL object_path | connection | expr [ "->" expr ] */
+/* object: (TABLE | MODEL | GRAPH) object_path | TABLE object_path call */
+static Expr *parse_object_argument(Parser *p) {
+    ExprKind kind = at(p, KW_TABLE) ? EXPR_TABLE : at(p, KW_MODEL) ? EXPR_MODEL : EXPR_GRAPH;
+    p->at++;
+    Expr *object = parse_object(p, kind);
+    if (!at(p, TK_LPAREN)) return object;
+    object->kind = EXPR_PATH;
+    descend(p);
+    Expr *call = parse_call(p, object);
+    ascend(p);
+    return call;
+}
+
+/* value: object | connection | INPUT TABLE | "*" | expr | (expr | "(" ")") "->" expr */
 static void parse_argument_value(Parser *p, ExprList *list) {
-    if (at_object_argument(p, KW_TABLE) || at_object_argument(p, KW_MODEL)) {
-        ExprKind kind = at(p, KW_TABLE) ? EXPR_TABLE : EXPR_MODEL;
-        p->at++;
-        expr_append(list, parse_object(p, kind));
+    if (at_object_argument(p, KW_TABLE) || at_object_argument(p, KW_MODEL) ||
+        at_object_argument(p, KW_GRAPH)) {
+        expr_append(list, parse_object_argument(p));
     } else if (at_object_argument(p, KW_CONNECTION) || AT(p, KW_CONNECTION, KW_DEFAULT)) {
         parse_connection(p);
-    } else if (!accept(p, TK_STAR)) {
-        if (ACCEPT(p, TK_LPAREN, TK_RPAREN, TK_ARROW) ||
-            (parse_expr_into(p, list) && accept(p, TK_ARROW)))
-            parse_expr_into(p, list);
+    } else if (!accept(p, TK_STAR) && !ACCEPT(p, KW_INPUT, KW_TABLE)) {
+        if (!ACCEPT(p, TK_LPAREN, TK_RPAREN)) parse_expr_into(p, list);
+        else if (!at(p, TK_ARROW)) fail(p, "an expression");
+        if (accept(p, TK_ARROW)) parse_expr_into(p, list);
     }
 }
 

@@ -113,13 +113,15 @@ static void parse_candidates(Parser *p, ExprList *operands) {
     expr_append(operands, parse_parenthesized(p));
 }
 
-/* test: [NOT] ( NULL | TRUE | FALSE | UNKNOWN | DISTINCT FROM operand | (SOURCE | DESTINATION) OF
- * operand ) */
+/* test: [NOT] ( NULL | TRUE | FALSE | UNKNOWN | DISTINCT FROM operand | LABELED labels | (SOURCE |
+ * DESTINATION) OF operand ) */
 static void parse_test(Parser *p, ExprList *operands) {
     accept(p, KW_NOT);
     if (ACCEPT(p, KW_DISTINCT, KW_FROM) || ACCEPT(p, KW_SOURCE, KW_OF) ||
         ACCEPT(p, KW_DESTINATION, KW_OF)) {
         expr_append(operands, parse_arithmetic(p));
+    } else if (accept(p, KW_LABELED)) {
+        parse_labels(p);
     } else if (!ACCEPT_ANY(p, KW_NULL, KW_TRUE, KW_FALSE, KW_UNKNOWN)) {
         fail(p, "NULL, TRUE, FALSE, UNKNOWN or DISTINCT FROM");
     }
@@ -183,5 +185,5 @@ void parse_order_by(Parser *p, ExprList *list) {
     do {
         parse_expr_into(p, list);
         parse_sort_direction(p);
-    } while (accept(p, TK_COMMA) && !at(p, TK_PIPE));
+    } while (accept_comma_before_item(p));
 }

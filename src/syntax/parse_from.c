@@ -10,7 +10,7 @@ void parse_time_travel(Parser *p, ExprList *list) {
 }
 
 static bool is_plain_subquery(const FromItem *item) {
-    return item->kind == FROM_SUBQUERY && !item->next && !item->alias && !item->has_operator;
+    return item->kind == FROM_SUBQUERY && !item->next && !item->has_operator;
 }
 
 /* "(" query ")" | "(" from ")" */
@@ -21,7 +21,8 @@ static void parse_parenthesized_item(Parser *p, FromItem *item) {
     } else {
         item->members = parse_from(p);
         if (is_plain_subquery(item->members))
-            item->query = parse_query_after_parens(p, item->members->query, inner);
+            item->query = parse_query_after_parens(
+                p, (QueryTerm){NULL, item->members->query, item->members->alias}, inner);
     }
     item->kind = item->query ? FROM_SUBQUERY : FROM_GROUP;
     if (item->query) item->members = NULL;

@@ -61,7 +61,7 @@ void parse_property_graph(Parser *p, Statement *statement) {
 }
 
 /* labels: { "!" } ( identifier | "%" | "(" labels ")" ) { ("|" | "&") ... } */
-static void parse_labels(Parser *p) {
+void parse_labels(Parser *p) {
     descend(p);
     do {
         while (accept(p, TK_BANG)) continue;
@@ -103,7 +103,9 @@ static void parse_path_pattern(Parser *p, ExprList *list);
  * ("-" | "->")] */
 static void parse_path_element(Parser *p, ExprList *list) {
     if (accept(p, TK_LPAREN)) {
-        bool has_prefix = at_identifier(p) && KIND_IN(peek_at(p, 1), TK_LPAREN, TK_EQUAL);
+        bool has_prefix = AT_ANY(p, KW_ANY, KW_ALL) ||
+                          (at_identifier(p) && KIND_IN(peek_at(p, 1), TK_LPAREN, TK_EQUAL, TK_MINUS,
+                                                       TK_ARROW, TK_LESS));
         if (at_path_element(p) || has_prefix) parse_path_pattern(p, list);
         parse_filler(p, list);
         expect(p, TK_RPAREN);
@@ -122,7 +124,7 @@ static void parse_path_element(Parser *p, ExprList *list) {
 static void parse_path_pattern(Parser *p, ExprList *list) {
     descend(p);
     if (at_identifier(p) && peek_at(p, 1) == TK_EQUAL) p->at += 2;
-    while (ACCEPT_ANY(p, KW_ANY, KW_ALL, TK_WORD, TK_INTEGER)) continue;
+    while (ACCEPT_ANY(p, KW_ANY, KW_ALL, TK_WORD, TK_INTEGER, TK_PARAMETER)) continue;
     if (!at_path_element(p)) fail(p, "a graph pattern");
     while (at_path_element(p)) {
         parse_path_element(p, list);

@@ -1,11 +1,6 @@
 /* Pipe operators. */
 #include "syntax/grammar.h"
 
-static bool accept_comma_before_item(Parser *p) {
-    return accept(p, TK_COMMA) && !at(p, TK_END_OF_FILE) &&
-           !AT_ANY(p, TK_PIPE, TK_RPAREN, TK_SEMICOLON, KW_GROUP);
-}
-
 /* aggregate: AGGREGATE [ expr alias sort_direction { "," ... } ]
  *            [ GROUP [AND ORDER] BY grouping_item alias sort_direction { "," ... } ] */
 static void parse_aggregate(Parser *p, ExprList *list) {

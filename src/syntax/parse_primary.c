@@ -21,7 +21,8 @@ Expr *parse_parenthesized(Parser *p) {
         parse_expr_list(p, &expr->operands);
         const Expr *only = expr->operands.first->next ? NULL : expr->operands.first;
         if (only && only->kind == EXPR_SUBQUERY)
-            expr->query = parse_query_after_parens(p, only->query, only->range.first);
+            expr->query = parse_query_after_parens(p, (QueryTerm){.parenthesized = only->query},
+                                                   only->range.first);
     }
     if (expr->query) {
         expr->kind = EXPR_SUBQUERY;

@@ -126,12 +126,25 @@ static Select *parse_select(Parser *p) {
     return select;
 }
 
-/* term: select | "(" query ")" */
+static Alias parse_alias_before_pipe(Parser *p) {
+    return at(p, KW_AS) && peek_at(p, 2) == TK_PIPE ? parse_alias(p) : 0;
+}
+
+/* A graph query has no select list that we could rename, and its operands are its clauses. */
+static Select *parse_graph_term(Parser *p) {
+    Select *select = ARENA_NEW(p->arena, Select);
+    parse_graph_query(p, &select->clauses);
+    return select;
+}
+
+/* term: select | graph_query | "(" query ")" [AS identifier] */
 static void parse_term(Parser *p, Query *query) {
     QueryTerm term = {0};
     if (at(p, TK_LPAREN)) term.parenthesized = parse_query_in_parens(p);
     else if (at(p, KW_SELECT) || at(p, KW_FROM)) term.select = parse_select(p);
+    else if (at(p, KW_GRAPH)) term.select = parse_graph_term(p);
     else fail(p, "a query");
+    if (term.parenthesized) term.alias = parse_alias_before_pipe(p);
     VEC_PUSH(p->arena, &query->terms, term);
 }
 
@@ -186,9 +199,11 @@ Query *parse_query(Parser *p) {
     return query;
 }
 
-Query *parse_query_after_parens(Parser *p, Query *inner, uint32_t first) {
-    if (!at_set_operator(p) && !AT_ANY(p, TK_RPAREN, KW_ORDER, KW_LIMIT, TK_PIPE)) return NULL;
+Query *parse_query_after_parens(Parser *p, QueryTerm inner, uint32_t first) {
+    if (!inner.alias) inner.alias = parse_alias_before_pipe(p);
+    bool continues = at_set_operator(p) || AT_ANY(p, TK_RPAREN, KW_ORDER, KW_LIMIT);
+    if (!at(p, TK_PIPE) && (inner.alias || !continues)) return NULL;
     Query *query = ARENA_NEW(p->arena, Query);
-    VEC_PUSH(p->arena, &query->terms, (QueryTerm){.parenthesized = inner});
+    VEC_PUSH(p->arena, &query->terms, inner);
     return parse_after_first_term(p, query, first);
 }

@@ -3,8 +3,7 @@
 
 static void parse_query_statement(Parser *p, Statement *statement) {
     statement->kind = STATEMENT_QUERY;
-    if (at(p, KW_GRAPH)) parse_graph_query(p, &statement->clauses);
-    else statement->query = parse_query(p);
+    statement->query = parse_query(p);
 }
 
 typedef void (*StatementParser)(Parser *, Statement *);

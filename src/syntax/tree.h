@@ -81,10 +81,11 @@ typedef struct {
     TokenRange alias_scope; /* GROUP BY to WINDOW: the clauses that can name the list's aliases */
 } Select;
 
-/* An operand of a set operation, or the only one. Exactly one member is set. */
+/* An operand of a set operation, or the only one: a select, or a query in parentheses. */
 typedef struct {
     Select *select;
     Query *parenthesized;
+    Alias alias; /* for the pipe operators after the parentheses */
 } QueryTerm;
 
 typedef struct {
