@@ -92,7 +92,7 @@ static void free_chunks_except(Arena *arena, const ArenaChunk *kept) {
 
 void arena_reset(Arena *arena) {
     ArenaChunk *largest = NULL;
-    for (ArenaChunk *chunk = arena->chunks; chunk && LARGEST_CHUNK; chunk = chunk->next) {
+    for (ArenaChunk *chunk = arena->chunks; chunk && LARGEST_CHUNK > 0; chunk = chunk->next) {
         if (!largest || chunk->size > largest->size) largest = chunk;
     }
     free_chunks_except(arena, largest);

@@ -2,7 +2,7 @@
 
 void buf_reserve(Buf *buf, size_t extra) {
     size_t needed = buf->len + extra + 1;
-    if (needed <= buf->capacity) return;
+    if (buf->ptr && needed <= buf->capacity) return;
     size_t capacity = buf->capacity ? buf->capacity * 2 : 32;
     if (capacity < needed) capacity = needed;
     buf->ptr = arena_grow(buf->arena, buf->ptr, buf->capacity, capacity);

@@ -14,7 +14,7 @@ typedef struct {
 void buf_reserve(Buf *buf, size_t extra);
 
 static inline void buf_add(Buf *buf, Str text) {
-    if (buf->len + text.len >= buf->capacity) buf_reserve(buf, text.len);
+    if (!buf->ptr || buf->len + text.len >= buf->capacity) buf_reserve(buf, text.len);
     if (text.len) memcpy(buf->ptr + buf->len, text.ptr, text.len);
     buf->len += text.len;
 }

@@ -58,7 +58,7 @@ static int convert(sql2sqlx *conversion, const Arguments *arguments) {
     }
     if (add_input(conversion, arguments->input) || check(conversion, sql2sqlx_convert(conversion)))
         return EXIT_ERROR;
-    if (!has_folder && !arguments->output) print_files(conversion);
+    if (!arguments->output && !arguments->is_dry_run) print_files(conversion);
     if (arguments->output && !arguments->is_dry_run &&
         check(conversion, sql2sqlx_write(conversion, arguments->output)))
         return EXIT_ERROR;

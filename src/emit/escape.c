@@ -135,6 +135,8 @@ static size_t write_special(SqlWriter *writer, Str sql) {
 void write_sql(SqlWriter *writer, Str sql) {
     static const bool is_special[256] = {['\''] = true, ['"'] = true, ['`'] = true, ['#'] = true,
                                          ['-'] = true,  ['/'] = true, ['{'] = true, ['}'] = true};
+    Str visible = without_trailing_js_blanks(sql);
+    if (visible.len) writer->ends_in_semicolon = str_ends_with(visible, STR(";"));
     while (sql.len) {
         size_t plain = 0;
         while (plain < sql.len && !is_special[(unsigned char)sql.ptr[plain]]) plain++;
@@ -151,6 +153,5 @@ bool ends_unsafely(const SqlWriter *writer, size_t body_start) {
     size_t line = text.len;
     while (line > body_start && text.ptr[line - 1] != '\n' && text.ptr[line - 1] != '\r') line--;
     size_t dashes = line + str_find(str_after(text, line), STR("--"));
-    return str_ends_with(text, STR(";")) ||
-           (dashes < text.len && dashes != writer->last_line_comment);
+    return writer->ends_in_semicolon || (dashes < text.len && dashes != writer->last_line_comment);
 }

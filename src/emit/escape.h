@@ -8,6 +8,7 @@
 typedef struct {
     Buf *out;
     size_t last_line_comment; /* where in `out` the latest `--` comment starts */
+    bool ends_in_semicolon;   /* the SQL so far does, be it in a comment */
 } SqlWriter;
 
 /* Writes SQL so that Dataform compiles it back. `sql` starts and ends between tokens. */

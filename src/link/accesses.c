@@ -4,6 +4,7 @@
 
 /* BigQuery nests views 16 deep and procedure calls 50, which bounds the recursion here. */
 enum { MOST_INDIRECTION = 50 };
+enum { MOST_METADATA_READS = 50 };
 
 typedef struct {
     Str key;
@@ -59,13 +60,8 @@ static void enter_body(Collector *c, uint32_t number, unsigned depth) {
 static uint32_t touch(Collector *c, uint32_t number, const Mention *mention, unsigned depth) {
     const Object *object = &c->linker->objects.items[number];
     if (object->dataset != NO_INDEX) record(c, object->dataset, USE_READ, 0, true);
-    /* A view that is defined once holds no rows, and the view over it already waits for it. */
-    bool is_inner_view = depth && object->body.count && object->write_count == 1 &&
-                         object_name_kind(object->name) == OBJECT_TABLE &&
-                         !mention_is(mention, MENTION_DEFERRED);
-    uint32_t access = object->write_count && !is_inner_view
-                          ? record(c, number, mention->use, mention->flags, depth > 0)
-                          : NO_INDEX;
+    uint32_t access =
+        object->write_count ? record(c, number, mention->use, mention->flags, depth > 0) : NO_INDEX;
     if (mention->use == USE_READ || mention->use == USE_UNKNOWN) enter_body(c, number, depth);
     return access;
 }
@@ -80,7 +76,16 @@ static void sort_written_tables(Collector *c) {
     c->has_tables = true;
 }
 
+static void read_dataset_of(Collector *c, const Mention *mention) {
+    NameParts parts = object_name_parts(mention->name);
+    const Object *dataset =
+        find_object(c->linker, OBJECT_DATASET, (NameParts){parts.project, parts.dataset, {0}});
+    if (dataset && dataset->write_count)
+        record(c, (uint32_t)(dataset - c->linker->objects.items), USE_READ, 0, true);
+}
+
 static void follow_wildcard(Collector *c, const Mention *mention, unsigned depth) {
+    read_dataset_of(c, mention);
     if (!c->has_tables) sort_written_tables(c);
     uint32_t low = 0, high = c->tables.count;
     while (low < high) {
@@ -114,10 +119,13 @@ static void list_file_objects(Collector *c) {
 /* INFORMATION_SCHEMA reflects every object. It is taken to read those that its own file writes. */
 static void follow_metadata(Collector *c, const Mention *mention) {
     Str dataset = object_name_parts(mention->name).dataset;
-    const Object *whole = find_object(c->linker, OBJECT_DATASET, object_name_parts(mention->name));
-    if (whole && whole->write_count)
-        record(c, (uint32_t)(whole - c->linker->objects.items), USE_READ, 0, true);
+    read_dataset_of(c, mention);
     list_file_objects(c);
+    /* In a long file, holding its place comes to the same order with far fewer edges. */
+    if (c->file_objects.count > MOST_METADATA_READS) {
+        c->linker->actions[c->action]->keeps_place = true;
+        return;
+    }
     for (uint32_t i = 0; i < c->file_objects.count; i++) {
         uint32_t number = c->file_objects.items[i];
         if (!dataset.len ||
@@ -127,7 +135,8 @@ static void follow_metadata(Collector *c, const Mention *mention) {
 }
 
 static void follow_site(Collector *c, const Site *site, unsigned depth) {
-    if (site->object != NO_INDEX) touch(c, site->object, site->mention, depth);
+    if (site->is_settled) enter_body(c, site->object, depth);
+    else if (site->object != NO_INDEX) touch(c, site->object, site->mention, depth);
     else if (mention_is(site->mention, MENTION_WILDCARD)) follow_wildcard(c, site->mention, depth);
     else if (mention_is(site->mention, MENTION_METADATA)) follow_metadata(c, site->mention);
 }

@@ -2,7 +2,7 @@
 
 typedef struct {
     const Linker *linker;
-    Object *object;
+    const Object *object;
     unsigned creating_uses;
     TurnVec *turns;
 } Lister;
@@ -95,7 +95,7 @@ static void find_resets(const Lister *lister) {
     bool needs_drop = creator && !replaces(lister, *creator);
     for (Turn *turn = turns; creator && turn < creator; turn++) {
         if (turn->phase != PHASE_CLEAN_UP) continue;
-        lister->object->is_order_plain = false;
+
         if (!has_readers || (needs_drop && access_of(lister, turn->first)->is_guarded))
             turn->phase = PHASE_RESET;
     }
@@ -120,19 +120,15 @@ static void defer_final_drops(const Lister *lister) {
     }
 }
 
-void list_turns(const Linker *linker, Object *object, const uint32_t *position, TurnVec *turns) {
+void list_turns(const Linker *linker, const Object *object, const uint32_t *position,
+                TurnVec *turns) {
     Lister lister = {linker, object, creating_uses(linker, object), turns};
     turns->count = 0;
-    object->is_order_plain = true;
+
     add_turn_per_file(&lister, position);
     demote_rebuilds(&lister);
     find_resets(&lister);
     VEC_SORT(turns, compare_turns);
     defer_final_drops(&lister);
     VEC_SORT(turns, compare_turns);
-    for (uint32_t i = 1; i < turns->count; i++) {
-        Phase phase = turns->items[i].phase;
-        if (phase == turns->items[i - 1].phase && phase < PHASE_READ)
-            object->is_order_plain = false;
-    }
 }

@@ -17,6 +17,7 @@ typedef VEC(Turn) TurnVec;
 
 /* Replaces `turns`. The object's accesses must be in input order. Ties go by `position`, an
  * earlier order of the actions, or by input order if that is NULL. */
-void list_turns(const Linker *linker, Object *object, const uint32_t *position, TurnVec *turns);
+void list_turns(const Linker *linker, const Object *object, const uint32_t *position,
+                TurnVec *turns);
 
 #endif

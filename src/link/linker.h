@@ -29,16 +29,20 @@ typedef struct {
     const Mention *mention;
     uint32_t object;
     uint32_t access; /* NO_INDEX if the object is one that nothing writes */
+    uint32_t action;
+    /* A read in a body, of what is created once and before that body: the view or function waits
+     * for it, so their users need not. */
+    bool is_settled;
 } Site;
 
 typedef struct {
     ObjectName name;
-    VEC(const Site *) body; /* what using this view or routine does */
-    uint32_t write_count;   /* mentions that write it */
-    uint32_t dataset;       /* the object of its dataset, if the project writes that */
+    VEC(Site *) body;     /* what using this view or routine does */
+    uint32_t write_count; /* mentions that write it */
+    uint32_t dataset;     /* the object of its dataset, if the project writes that */
+    const Site *creation; /* one of those that creates it */
     bool raises;
     IndexVec accesses, writes; /* in run order */
-    bool is_order_plain;       /* the data flow alone settles the order of its writers */
     Action *owner;             /* the action that ref() reaches */
     uint32_t owner_write;      /* the owner's place in `writes`; NO_INDEX for a declaration */
     bool may_be_another;       /* a better-qualified name may mean the same object */
@@ -110,7 +114,8 @@ typedef enum {
 
 /* A graph of the order that the accesses now have, with each file's own gates and barriers. */
 Graph graph_of_conflicts(Linker *linker, ConflictScope scope);
-/* The write that brings the object into being: its owner's, or else its first CREATE. */
+/* The write that brings the object into being: its owner's, or else its first CREATE. For a
+ * declaration it is the first write in the declaring file. */
 uint32_t home_write(const Linker *linker, const Object *object);
 void warn_of_cycle(const Linker *linker, const Edge *dropped);
 

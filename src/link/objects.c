@@ -17,13 +17,20 @@ static uint32_t intern(Linker *linker, ObjectName name) {
     return *number;
 }
 
+/* Whether it is an object's name even if nothing else in the project uses it. */
+static bool is_sure(const Mention *mention) {
+    if (mention_is(mention, MENTION_WILDCARD | MENTION_METADATA)) return false;
+    if (!mention_is(mention, MENTION_DOUBTFUL)) return true;
+    return !mention_is(mention, MENTION_UNPARSED) && object_name_parts(mention->name).dataset.len;
+}
+
 static void intern_sure_mentions(Linker *linker, uint32_t number) {
     const MentionVec *mentions = &linker->actions[number]->mentions;
     Site *sites = linker->sites[number] = ARENA_ARRAY(linker->scratch, Site, mentions->count);
     for (uint32_t i = 0; i < mentions->count; i++) {
         const Mention *mention = &mentions->items[i];
-        bool is_sure = !mention_is(mention, MENTION_DOUBTFUL | MENTION_WILDCARD | MENTION_METADATA);
-        sites[i] = (Site){mention, is_sure ? intern(linker, mention->name) : NO_INDEX, NO_INDEX};
+        sites[i] = (Site){mention, is_sure(mention) ? intern(linker, mention->name) : NO_INDEX,
+                          NO_INDEX, number, false};
     }
 }
 
@@ -33,28 +40,42 @@ static void record_site(Linker *linker, Site *sites, Site *site) {
     if (site->object == NO_INDEX && !is_pattern)
         site->object = map_get(&linker->object_numbers, mention->name.key);
     if (site->object != NO_INDEX) {
-        linker->objects.items[site->object].write_count += uses_write(mention->use);
-        linker->objects.items[site->object].raises |= mention_is(mention, MENTION_RAISES);
+        Object *object = &linker->objects.items[site->object];
+        object->write_count += uses_write(mention->use);
+        object->raises |= mention_is(mention, MENTION_RAISES);
+        if (mention->use == USE_CREATE && !mention_is(mention, MENTION_DEFERRED))
+            object->creation = site;
     }
     uint32_t container = mention->inside == NO_INDEX ? NO_INDEX : sites[mention->inside].object;
     if (container != NO_INDEX && (site->object != NO_INDEX || is_pattern))
         VEC_PUSH(linker->scratch, &linker->objects.items[container].body, site);
 }
 
-/* A view that many files define alike must not cost each of its readers that many steps. */
-static void remove_repeated_reads(Linker *linker) {
+static bool is_settled(const Object *object, const Site *read) {
+    if (object->dataset != NO_INDEX || mention_is(read->mention, MENTION_DEFERRED)) return false;
+    return !object->write_count || (object->write_count == 1 && object->creation &&
+                                    object->creation->action < read->action);
+}
+
+/* Every user of a view or routine walks its body, so what can add no order is taken out. */
+static void prune_bodies(Linker *linker) {
     uint32_t *read_by = ARENA_ARRAY(linker->scratch, uint32_t, linker->objects.count);
     for (uint32_t number = 0; number < linker->objects.count; number++) {
-        Object *object = &linker->objects.items[number];
+        Object *container = &linker->objects.items[number];
         uint32_t kept = 0;
-        for (uint32_t i = 0; i < object->body.count; i++) {
-            const Site *site = object->body.items[i];
-            bool is_read = site->object != NO_INDEX && site->mention->use == USE_READ;
-            if (is_read && read_by[site->object] == number + 1) continue;
-            if (is_read) read_by[site->object] = number + 1;
-            object->body.items[kept++] = site;
+        for (uint32_t i = 0; i < container->body.count; i++) {
+            Site *site = container->body.items[i];
+            if (site->object != NO_INDEX && site->mention->use == USE_READ) {
+                const Object *object = &linker->objects.items[site->object];
+                site->is_settled = is_settled(object, site);
+                if (read_by[site->object] == number + 1 ||
+                    (site->is_settled && !object->body.count && !object->raises))
+                    continue;
+                read_by[site->object] = number + 1;
+            }
+            container->body.items[kept++] = site;
         }
-        object->body.count = kept;
+        container->body.count = kept;
     }
 }
 
@@ -79,6 +100,6 @@ void collect_objects(Linker *linker) {
         for (uint32_t m = 0; m < linker->actions[i]->mentions.count; m++)
             record_site(linker, linker->sites[i], &linker->sites[i][m]);
     }
-    remove_repeated_reads(linker);
     find_datasets(linker);
+    prune_bodies(linker);
 }

@@ -64,9 +64,12 @@ Graph graph_of_conflicts(Linker *linker, ConflictScope scope) {
 }
 
 uint32_t home_write(const Linker *linker, const Object *object) {
-    if (object->owner) return object->owner_write;
+    if (object->owner && !is_declaration(object->owner)) return object->owner_write;
     for (uint32_t i = 0; i < object->writes.count; i++) {
-        if (access_at(linker, object->writes, i)->uses & USE_CREATE) return i;
+        const Access *write = access_at(linker, object->writes, i);
+        if (object->owner ? action_of(linker, write)->source == object->owner->source
+                          : write->uses & USE_CREATE)
+            return i;
     }
     return NO_INDEX;
 }

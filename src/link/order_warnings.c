@@ -4,7 +4,7 @@
 
 static void warn_of_assumed_order(const Linker *linker, uint32_t number) {
     const Object *object = &linker->objects.items[number];
-    if (object->writes.count < 2 || object->is_order_plain) return;
+    if (object->writes.count < 2) return;
     StrVec files = {0};
     for (uint32_t i = 0; i < object->writes.count; i++) {
         const Access *write = access_at(linker, object->writes, i);

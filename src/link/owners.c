@@ -125,23 +125,34 @@ static bool has_proposal(const Linker *linker, const Object *object, ActionType 
     return false;
 }
 
-/* Dataform looks for an incremental's table once, before the run. If it finds none, the
- * incremental replaces whatever an earlier action has made by then. */
-static void overturn_unsafe_incrementals(const Linker *linker, const Object *object) {
-    const Access *access =
+/* Dataform inspects an incremental's table once, before the run. If it finds none, the incremental
+ * replaces whatever an earlier action has made by then; and it inserts only the columns it saw. */
+static const char *why_incremental_is_unsafe(const Linker *linker, const Object *object) {
+    const Access *maker =
         first_maker(linker, object, USE_CREATE | USE_DROP | USE_LOAD | USE_UNKNOWN);
-    const Action *maker = object->owner ? object->owner : access ? action_of(linker, access) : NULL;
+    if (object->owner || maker) {
+        return maker_reason(linker, maker ? action_of(linker, maker) : object->owner,
+                            "which an incremental could then replace");
+    }
+    const Access *change = first_maker(linker, object, USE_RESHAPE);
+    if (!change) return NULL;
+    return str_format(linker->scratch,
+                      "%s changes the table's columns, which Dataform reads before the run",
+                      place_text(linker, action_of(linker, change)))
+        .ptr;
+}
+
+static void overturn_unsafe_incrementals(const Linker *linker, const Object *object) {
+    const char *reason = why_incremental_is_unsafe(linker, object);
     bool is_duplicate =
         has_proposal(linker, object, ACTION_TABLE) || has_proposal(linker, object, ACTION_VIEW);
-    for (uint32_t i = 0; maker && i < object->writes.count; i++) {
-        access = access_at(linker, object->writes, i);
+    for (uint32_t i = 0; reason && i < object->writes.count; i++) {
+        const Access *access = access_at(linker, object->writes, i);
         if (proposal(linker, access) != ACTION_INCREMENTAL) continue;
-        const char *reason = maker_reason(linker, maker, "which an incremental could then replace");
         bool is_merge = action_of(linker, access)->typed->is_merge;
         if (is_merge) overturn(linker, access, DIAG_MERGE_FALLBACK, reason);
-        if (is_duplicate || !is_merge)
-            overturn(linker, access,
-                     is_duplicate ? DIAG_DUPLICATE_TARGET : DIAG_FALLBACK_OPERATIONS, reason);
+        if (is_duplicate) overturn(linker, access, DIAG_DUPLICATE_TARGET, reason);
+        else if (!is_merge) overturn(linker, access, DIAG_FALLBACK_OPERATIONS, reason);
     }
 }
 

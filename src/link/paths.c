@@ -41,7 +41,7 @@ static void add_folder(Buf *path, Str name) {
         char c = name.ptr[i];
         bool is_unsafe = strchr("\\:*?\"<>|", c) ||
                          (c == '.' && (i == 0 || i == extension || i + 1 == name.len));
-        buf_add_char(path, is_unsafe ? (char)'_' : c);
+        buf_add(path, is_unsafe ? STR("_") : (Str){&c, 1});
     }
     buf_add_char(path, '/');
 }

@@ -9,6 +9,7 @@ typedef struct {
     EditVec edits;
 } Rewriter;
 
+/* Only for an object with no owner. */
 static bool is_created(const Linker *linker, const Object *object) {
     return home_write(linker, object) != NO_INDEX;
 }

@@ -71,6 +71,7 @@ static const char *store(const OptionRow *row, void *field, Arena *arena, Str va
     case OPTION_LIST:
     case OPTION_TEXT:
         if (utf8_valid_length(value) < value.len) return "UTF-8 text";
+        if (row->kind == OPTION_TEXT && !str_trim(value).len) return "a value";
         if (row->kind == OPTION_LIST) *(StrVec *)field = parse_list(arena, value);
         else *(Str *)field = str_copy(arena, value);
         return NULL;

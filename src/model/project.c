@@ -35,16 +35,14 @@ static void sort_warnings(Project *project, Arena *arena) {
 }
 
 static void place_warnings(Project *project, Arena *arena) {
+    PositionCache cache = {0};
     project->positions = ARENA_ARRAY(arena, Position, project->warnings.count);
     for (uint32_t i = 0; i < project->warnings.count; i++) {
         Diagnostic *warning = &project->warnings.items[i];
         warning->message = utf8_printable(arena, warning->message);
-        if (!warning->source) continue;
-        bool follows = i && warning[-1].source == warning->source;
-        project->positions[i] =
-            follows ? source_position_after(warning->source, warning->offset, warning[-1].offset,
-                                            project->positions[i - 1])
-                    : source_position(warning->source, warning->offset);
+        if (warning->source)
+            project->positions[i] =
+                source_position_cached(&cache, warning->source, warning->offset);
     }
 }
 

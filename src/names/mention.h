@@ -13,7 +13,8 @@ typedef enum {
     USE_LOAD = 1 << 3,   /* a mutation that creates the table if there is none */
     USE_ATTACH = 1 << 4, /* an index or a grant: ordered as a write, but changes no result */
     USE_DROP = 1 << 5,
-    USE_UNKNOWN = 1 << 6, /* could be any of these */
+    USE_RESHAPE = 1 << 6, /* changes its columns */
+    USE_UNKNOWN = 1 << 7, /* could be any of these */
 } Use;
 
 static inline bool uses_write(unsigned uses) { return (uses & ~(unsigned)USE_READ) != 0; }

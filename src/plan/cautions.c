@@ -84,7 +84,8 @@ static Str describe_token(const Planner *planner, uint32_t at) {
 
 static void note_unparsed(const Planner *planner, const Statement *statement) {
     uint32_t token = statement->error.token;
-    Position at = source_position(planner->tokens->source, token_start(planner->tokens, token));
+    Position at = source_position_cached(planner->positions, planner->tokens->source,
+                                         token_start(planner->tokens, token));
     add_note(planner, &planner->action->notes, DIAG_UNPARSED_STATEMENT, token,
              "At line %u, column %u: expected %s, found %.*s. The statement stays as written, and "
              "is ordered against every project table that it mentions.",

@@ -124,10 +124,12 @@ void plan_file(InputFile *file, const Options *options, const KeywordIndex *keyw
     for (const Statement *statement = statements.first; statement; statement = statement->next)
         file->statements++;
 
-    FilePlan plan = {file,
-                     {options, &tokens, keywords, &worker->scratch, &worker->keep, NULL},
-                     resolver_new(&tokens, options->defaults, &worker->scratch, &worker->keep),
-                     0};
+    PositionCache positions = {0};
+    FilePlan plan = {
+        file,
+        {options, &tokens, keywords, &worker->scratch, &worker->keep, &positions, NULL},
+        resolver_new(&tokens, options->defaults, &worker->scratch, &worker->keep),
+        0};
     Refusal why = check_file_can_split(&plan.planner, statements);
     if (why.reason) plan_whole_script(&plan, statements, why);
     else plan_each_statement(&plan, statements);

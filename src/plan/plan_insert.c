@@ -9,6 +9,16 @@ static Refusal name_columns(const Planner *planner, const Statement *statement,
                          : derive_column_names(planner, statement->query, &names);
 }
 
+/* On later runs Dataform nests the query in another, where BigQuery allows no WITH RECURSIVE. */
+static Refusal check_query_can_nest(const Query *query) {
+    for (; query; query = query->terms.items[0].parenthesized) {
+        if (query->with.is_recursive)
+            return (Refusal){"Dataform would nest its WITH RECURSIVE in a subquery",
+                             query->range.first};
+    }
+    return PROVEN;
+}
+
 static void note_incremental(const Planner *planner, const Statement *statement,
                              Candidate *candidate) {
     add_note(planner, &candidate->notes, DIAG_INSERT_INCREMENTAL, statement->range.first,
@@ -28,6 +38,7 @@ void plan_insert(const Planner *planner, const Statement *statement) {
     if (planner->options->insert_strategy != STRATEGY_TYPED) return;
     Candidate *candidate = candidate_new(planner, ACTION_INCREMENTAL, statement->query);
     Refusal why = check_target_can_be_named(planner, statement);
+    if (!why.reason) why = check_query_can_nest(statement->query);
     if (why.reason) {
         keep_verbatim(planner, DIAG_FALLBACK_OPERATIONS, why);
     } else if ((why = name_columns(planner, statement, candidate)).reason) {

@@ -43,7 +43,7 @@ static Refusal check_source_is_aliased_subquery(Proof *proof) {
     const Statement *statement = proof->statement;
     const FromItem *from = statement->from;
     uint32_t on = statement->merge->condition->range.first - 1;
-    if (from->kind != FROM_SUBQUERY || from->alias != on - 1 ||
+    if (from->kind != FROM_SUBQUERY || from->has_operator || from->alias != on - 1 ||
         from->alias > from->query->range.end + 2) {
         return (Refusal){"the source is not an aliased subquery", on};
     }

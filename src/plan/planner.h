@@ -13,6 +13,7 @@ typedef struct {
     const Tokens *tokens;
     const KeywordIndex *keywords;
     Arena *scratch, *keep;
+    PositionCache *positions;
     Action *action;
 } Planner;
 

@@ -18,6 +18,8 @@ QueryOutput query_output(Arena *arena, const Query *query) {
         }
         VEC_PUSH(arena, &output.later_clauses, query->tail);
         output.matches_by_name |= query->matches_by_name;
+        /* Under an alias, later operators can reach the columns as fields, or all at once. */
+        if (query->terms.items[0].alias) return output;
         const Select *select = query->terms.items[0].select;
         if (!select) continue;
         if (select->list.items.count) output.list = &select->list;

@@ -89,9 +89,12 @@ static void resolve_source(Resolver *r, const FromItem *item) {
 void resolve_from(Resolver *r, const FromItem *first) {
     for (const FromItem *item = first; item; item = item->next) {
         resolve_source(r, item);
+        /* Of all arguments, only those of UNNEST see the neighbouring items. */
+        scope_hide(&r->range_variables, item->kind != FROM_UNNEST);
         resolve_exprs(r, item->arguments);
-        bind_range_variable(r, item->alias, item->kind == FROM_PATH ? item->path : (TokenRange){0});
-        bind_range_variable(r, item->operator_alias, (TokenRange){0});
+        scope_hide(&r->range_variables, false);
+        bool is_named_by_path = item->kind == FROM_PATH && !item->is_reshaped;
+        bind_range_variable(r, item->alias, is_named_by_path ? item->path : (TokenRange){0});
         resolve_exprs(r, item->clauses);
     }
 }

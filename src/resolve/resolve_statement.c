@@ -36,7 +36,9 @@ static Use target_use(const Statement *statement) {
     case STATEMENT_LOAD: return USE_LOAD;
     case STATEMENT_CALL: return USE_READ;
     case STATEMENT_GRANT: return statement->entity == ENTITY_SCHEMA ? USE_READ : USE_ATTACH;
-    default: return range_length(statement->renamed_to) ? USE_DROP : USE_MUTATE;
+    default:
+        if (range_length(statement->renamed_to)) return USE_DROP;
+        return statement->changes_columns ? USE_RESHAPE : USE_MUTATE;
     }
 }
 
@@ -97,9 +99,14 @@ static void follow_set(Resolver *r, const Statement *statement) {
     VEC_PUSH(r->scratch, &r->effects->lost_track, statement->range.first);
 }
 
-static bool hides_effects(const Statement *statement) {
-    return statement->kind == STATEMENT_CALL || statement->kind == STATEMENT_EXECUTE ||
-           statement->kind == STATEMENT_UNPARSED;
+static bool may_make_temporaries(const Resolver *r, const Statement *statement) {
+    for (uint32_t at = statement->range.first;
+         statement->kind == STATEMENT_UNPARSED && at < statement->range.end; at++) {
+        if (KIND_IN(token_kind(r->tokens, at), KW_TEMP, KW_TEMPORARY, KW_CALL, KW_EXECUTE) ||
+            str_equal_fold(token_text(r->tokens, at), STR("_SESSION")))
+            return true;
+    }
+    return statement->kind == STATEMENT_CALL || statement->kind == STATEMENT_EXECUTE;
 }
 
 /* On a loop's second pass, its early statements see what its late ones did. */
@@ -111,7 +118,7 @@ static void doubt_what_loop_changes(Resolver *r, const Statement *statement) {
     }
     r->session.dataset_unknown |= sets_variable(r, statement, STR("@@dataset_id"));
     r->session.project_unknown |= sets_variable(r, statement, STR("@@dataset_project_id"));
-    r->session.is_opaque |= hides_effects(statement);
+    r->session.is_opaque |= may_make_temporaries(r, statement);
     for (uint32_t i = 0; i < statement->blocks.count; i++) {
         for (const Statement *inner = statement->blocks.items[i].first; inner; inner = inner->next)
             doubt_what_loop_changes(r, inner);
@@ -224,6 +231,6 @@ void resolve_statement(Resolver *r, const Statement *statement, Effects *effects
         effects->target = mention_target(r, statement);
         follow_set(r, statement);
     }
-    r->session.is_opaque |= hides_effects(statement);
+    r->session.is_opaque |= may_make_temporaries(r, statement);
     r->in_loop = was_in_loop;
 }

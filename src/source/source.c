@@ -34,17 +34,17 @@ uint32_t source_line(const Source *source, uint32_t offset) {
     return low;
 }
 
-Position source_position_after(const Source *source, uint32_t offset, uint32_t known_offset,
-                               Position known) {
+Position source_position_cached(PositionCache *cache, const Source *source, uint32_t offset) {
     uint32_t line = source_line(source, offset);
-    if (line != known.line || known_offset > offset) {
-        known = (Position){line, 1};
-        known_offset = source->line_starts.items[line - 1];
+    if (cache->source != source || cache->position.line != line || cache->offset > offset) {
+        *cache = (PositionCache){source, source->line_starts.items[line - 1], {line, 1}};
     }
-    known.column += (uint32_t)utf8_count(str_slice(source->text, known_offset, offset));
-    return known;
+    cache->position.column += (uint32_t)utf8_count(str_slice(source->text, cache->offset, offset));
+    cache->offset = offset;
+    return cache->position;
 }
 
 Position source_position(const Source *source, uint32_t offset) {
-    return source_position_after(source, offset, 0, (Position){0});
+    PositionCache cache = {.source = source};
+    return source_position_cached(&cache, source, offset);
 }

@@ -28,9 +28,15 @@ typedef struct {
 void source_set_text(Source *source, Str text, Arena *arena);
 uint32_t source_line(const Source *source, uint32_t offset);
 Position source_position(const Source *source, uint32_t offset);
-/* The same, continuing from an earlier answer, so that a long line is counted once. */
-Position source_position_after(const Source *source, uint32_t offset, uint32_t known_offset,
-                               Position known);
+
+/* The latest answer, from which the next can count on, so that a long line is counted once. */
+typedef struct {
+    const Source *source;
+    uint32_t offset;
+    Position position;
+} PositionCache;
+
+Position source_position_cached(PositionCache *cache, const Source *source, uint32_t offset);
 
 static inline Str source_text(const Source *source, Span span) {
     return str_slice(source->text, span.start, span.end);

@@ -69,6 +69,7 @@ Expr *expr_append(ExprList *list, Expr *expr);
 /* ---- parse_name.c ---- */
 TokenRange parse_path(Parser *p);
 TokenRange parse_object_path(Parser *p);
+bool is_in_session(const Parser *p, TokenRange path);
 Expr *parse_object(Parser *p, ExprKind kind);
 void parse_name_list(Parser *p);
 Alias parse_alias(Parser *p);

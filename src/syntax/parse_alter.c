@@ -54,7 +54,14 @@ static void parse_member_action(Parser *p, Statement *statement) {
     parse_set_action(p, statement);
 }
 
+/* ADD, DROP or RENAME COLUMN, and ALTER COLUMN c SET DATA TYPE */
+static bool at_column_change(const Parser *p) {
+    if (peek_at(p, 1) != KW_COLUMN) return false;
+    return !at(p, KW_ALTER) || peek_at(p, peek_at(p, 2) == KW_IF ? 6 : 4) == KW_DATA;
+}
+
 static void parse_action(Parser *p, Statement *statement) {
+    statement->changes_columns |= at_column_change(p);
     if (accept(p, KW_SET)) {
         parse_set_action(p, statement);
     } else if (accept(p, KW_ADD)) {

@@ -115,5 +115,6 @@ void parse_create(Parser *p, Statement *statement) {
     Entity entity = parse_entity(p, statement);
     statement->is_guarded = accept_guard(p);
     statement->target = parse_object_path(p);
+    statement->is_temporary |= is_in_session(p, statement->target);
     BODY_PARSERS[entity](p, statement);
 }

@@ -26,7 +26,9 @@ static void parse_insert_columns(Parser *p, Insert *insert) {
 static void parse_values(Parser *p, Statement *statement, Insert *insert) {
     expect(p, KW_VALUES);
     do {
-        Expr *row = expr_append(&statement->clauses, expr_new(p, EXPR_OTHER, p->at));
+        /* In a MERGE, values see the source but not the target. */
+        Expr *row = expr_append(statement->from ? &statement->from->clauses : &statement->clauses,
+                                expr_new(p, EXPR_OTHER, p->at));
         expect(p, TK_LPAREN);
         do parse_expr_or_default(p, &row->operands);
         while (accept(p, TK_COMMA));
@@ -138,6 +140,7 @@ void parse_load(Parser *p, Statement *statement) {
     if (!accept(p, KW_OVERWRITE)) expect(p, KW_INTO);
     statement->is_temporary = ACCEPT(p, KW_TEMP, KW_TABLE) || ACCEPT(p, KW_TEMPORARY, KW_TABLE);
     parse_target(p, statement, STATEMENT_LOAD);
+    statement->is_temporary |= is_in_session(p, statement->target);
     if (at(p, TK_LPAREN)) parse_columns(p, statement);
     if (accept(p, KW_PARTITIONS) || ACCEPT(p, KW_OVERWRITE, KW_PARTITIONS))
         parse_arguments(p, &statement->clauses);

@@ -71,8 +71,10 @@ FromItem *parse_from_item(Parser *p) {
     if (!item->alias && !at_table_operator(p)) item->alias = parse_alias(p);
     while (at_table_operator(p)) {
         item->has_operator = true;
+        bool reshapes = !at(p, KW_TABLESAMPLE);
         Alias alias = parse_table_operator(p, &item->clauses);
-        if (alias) item->operator_alias = alias;
+        if (alias || reshapes) item->alias = alias;
+        item->is_reshaped |= reshapes;
     }
     ascend(p);
     return item;

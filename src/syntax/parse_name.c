@@ -1,5 +1,6 @@
 /* Paths, aliases and other runs of names. */
 #include "syntax/grammar.h"
+#include "syntax/spelling.h"
 
 /* path: identifier { "." identifier } */
 TokenRange parse_path(Parser *p) {
@@ -72,4 +73,9 @@ void parse_hint(Parser *p) {
         parse_expr(p);
     } while (accept(p, TK_COMMA));
     expect(p, TK_RBRACE);
+}
+
+bool is_in_session(const Parser *p, TokenRange path) {
+    Str text = path_text(p->arena, p->tokens, path);
+    return str_equal_fold(str_cut(&text, '.'), STR("_SESSION")) && text.len;
 }

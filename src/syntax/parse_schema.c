@@ -37,6 +37,11 @@ Entity parse_entity(Parser *p, Statement *statement) {
     uint32_t first = p->at;
     for (size_t i = 0; i < COUNT_OF(ENTITIES); i++) {
         if (!accept_sequence(p, ENTITIES[i].words)) continue;
+        /* In TABLE function.t, the second word starts the name. */
+        if (ENTITIES[i].entity == ENTITY_TABLE_FUNCTION && !at_identifier(p) && !at(p, KW_IF)) {
+            p->at = first;
+            continue;
+        }
         statement->entity_words = range_since(p, first);
         return statement->entity = ENTITIES[i].entity;
     }

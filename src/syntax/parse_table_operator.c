@@ -41,7 +41,7 @@ static void parse_unpivot(Parser *p) {
     EXPECT(p, KW_IN, TK_LPAREN);
     do {
         parse_name_or_names(p);
-        if (accept(p, KW_AS) || AT_ANY(p, TK_STRING, TK_INTEGER)) parse_primary(p);
+        if (accept(p, KW_AS) || AT_ANY(p, TK_STRING, TK_INTEGER)) parse_arithmetic(p);
     } while (accept(p, TK_COMMA));
     EXPECT(p, TK_RPAREN, TK_RPAREN);
 }

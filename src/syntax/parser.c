@@ -47,10 +47,9 @@ static void parse_statement(Parser *p, Statement *statement) {
     if (!at_statement_end(p)) fail(p, "the end of the statement");
 }
 
-static bool try_statement(Parser *p, Statement *statement) {
-    sigjmp_buf recovery;
-    p->recovery = &recovery;
-    if (sigsetjmp(recovery, 0)) return false;
+static bool try_statement(Parser *p, Statement *statement, sigjmp_buf *recovery) {
+    p->recovery = recovery;
+    if (sigsetjmp(*recovery, 0)) return false;
     parse_statement(p, statement);
     return true;
 }
@@ -68,7 +67,8 @@ static Statement *parse_or_skip_statement(Parser *p) {
     Parser outer = *p;
     Statement *statement = ARENA_NEW(p->arena, Statement);
     p->opened_block = false;
-    if (!try_statement(p, statement)) {
+    sigjmp_buf recovery;
+    if (!try_statement(p, statement, &recovery)) {
         *statement = (Statement){.kind = STATEMENT_UNPARSED, .error = p->error};
         skip_unparsed(p, outer.at, p->opened_block);
     }

@@ -12,7 +12,7 @@ static const char *const KIND_TEXTS[TOKEN_KIND_COUNT] = {
     [TK_SYSTEM_VARIABLE] = "a system variable",
     [TK_QUOTED_NAME] = "a quoted name",
     [TK_WORD] = "a name",
-#define X(name, text) [TK_##name] = "\"" text "\"",
+#define X(name, text) [TK_##name] = #text,
     PUNCTUATION(X)
 #undef X
 #define X(word) [KW_##word] = #word,

@@ -65,11 +65,12 @@ struct FromItem {
     TokenRange path;    /* FROM_PATH, FROM_FUNCTION */
     Query *query;       /* FROM_SUBQUERY */
     FromItem *members;  /* FROM_GROUP: a join in parentheses */
-    ExprList arguments; /* see the items before this one */
-    ExprList clauses;   /* ON, PIVOT and the like: see this one too */
+    ExprList arguments; /* of a function, UNNEST or time travel */
+    ExprList clauses;   /* ON, PIVOT and the like: see this item and those before it */
     Alias alias;
-    Alias operator_alias; /* given after PIVOT, UNPIVOT or MATCH_RECOGNIZE */
-    bool has_operator;    /* one of those, or TABLESAMPLE */
+    bool has_operator; /* PIVOT, UNPIVOT, MATCH_RECOGNIZE or TABLESAMPLE */
+    bool is_reshaped;  /* by one of the first three, which puts its own alias in place of the item's
+                        */
     FromItem *next;
 };
 
@@ -243,7 +244,8 @@ struct Statement {
     TokenRange target;
     Alias target_alias;
     TokenRange renamed_to;
-    bool is_temporary;
+    bool is_temporary; /* TEMP, or in _SESSION */
+    bool changes_columns;
     bool is_guarded;  /* IF EXISTS, IF NOT EXISTS */
     Query *query;     /* of a query, CREATE ... AS, INSERT or EXPORT DATA */
     FromItem *from;   /* UPDATE ... FROM, MERGE ... USING */

@@ -1,0 +1,64 @@
+# The front door. CMake does the building, and scripts/setup.sh installs what is missing.
+MAKEFLAGS += --no-print-directory
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+VENV := build/tools/venv/bin
+C_FILES = $(wildcard include/*.h src/*/*.[ch] tests/unit/*.[ch])
+
+# $(call build,FOLDER,CMAKE_FLAGS)
+define build
+	@cmake -S . -B $(1) -DCMAKE_RULE_MESSAGES=OFF $(2) $(CMAKE_FLAGS) > /dev/null
+	@cmake --build $(1) --parallel $(JOBS)
+endef
+
+# $(call run_tests,FOLDER,PYTEST_ARGUMENTS)
+define run_tests
+	cd $(1) && ctest --output-on-failure
+	SQL2SQLX=$(abspath $(1))/sql2sqlx $(VENV)/pytest -q -n $(JOBS) $(2)
+endef
+
+.PHONY: all demo test snapshots sanitize lint format clean
+
+all:
+	@scripts/setup.sh build
+	$(call build,build)
+
+demo: all
+	build/sql2sqlx examples/shop -o build/demo/definitions --init-project --overwrite \
+	    --default-project acme-shop --default-dataset mart --order flow
+	@echo "The Dataform project is in build/demo. Here is one action:"; echo
+	@cat build/demo/definitions/marts/daily_sales.sqlx
+
+test:
+	@scripts/setup.sh test
+	$(call build,build,-DSQL2SQLX_TESTS=ON)
+	$(call run_tests,build)
+
+snapshots: all
+	@scripts/setup.sh test
+	$(VENV)/pytest -q tests/test_corpus.py --update
+
+sanitize:
+	@scripts/setup.sh test
+	$(call build,build/asan,-DSQL2SQLX_TESTS=ON -DSQL2SQLX_SANITIZE=address+undefined)
+	$(call run_tests,build/asan,-m 'not large')
+	$(call build,build/tsan,-DSQL2SQLX_TESTS=ON -DSQL2SQLX_SANITIZE=thread)
+	$(call run_tests,build/tsan,-m threads)
+
+lint:
+	@scripts/setup.sh lint
+	@cmake -S . -B build/lint -DSQL2SQLX_TESTS=ON > /dev/null
+	@clang-format --dry-run --Werror $(C_FILES)
+	@printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -P $(JOBS) -n 1 clang-tidy -p build/lint --quiet
+	$(VENV)/python scripts/check_includes.py
+	$(VENV)/ruff format --check .
+	$(VENV)/ruff check .
+	$(VENV)/mypy
+	shellcheck scripts/*.sh .ci/run
+
+format:
+	@scripts/setup.sh lint
+	@clang-format -i $(C_FILES)
+	$(VENV)/ruff format .
+
+clean:
+	rm -rf build

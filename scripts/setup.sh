@@ -1,0 +1,77 @@
+#!/usr/bin/env bash
+# Installs what a task needs and this machine lacks, and says what it installs.
+#   scripts/setup.sh build | test | lint
+# System packages come from apt. Everything else goes under build/tools.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+readonly tools=build/tools
+# Dataform is the judge of our output, so its version is pinned.
+readonly dataform_packages="@dataform/cli@3.0.69 @dataform/core@3.0.62"
+missing=()
+
+# need PACKAGE COMMAND...: the package is missing if the command fails.
+need() {
+    local package=$1
+    shift
+    "$@" > /dev/null 2>&1 || missing+=("$package")
+}
+
+install_missing() {
+    ((${#missing[@]})) || return 0
+    if ! command -v apt-get > /dev/null; then
+        echo "Install the equivalents of these Debian packages, then try again: ${missing[*]}" >&2
+        exit 1
+    fi
+    echo "Installing with apt: ${missing[*]}"
+    local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
+    ((EUID == 0)) || apt=(sudo "${apt[@]}")
+    "${apt[@]}" update
+    "${apt[@]}" install -y --no-install-recommends "${missing[@]}" > /dev/null
+}
+
+install_python_tools() {
+    cmp -s scripts/requirements.txt $tools/venv/installed && return
+    echo "Installing into $tools/venv: $(xargs < scripts/requirements.txt)"
+    python3 -m venv $tools/venv
+    $tools/venv/bin/pip install --quiet --disable-pip-version-check -r scripts/requirements.txt
+    cp scripts/requirements.txt $tools/venv/installed
+}
+
+install_dataform() {
+    [[ $(cat $tools/dataform/installed 2> /dev/null) == "$dataform_packages" ]] && return
+    if ! node -e 'process.exit(parseInt(process.versions.node) < 18 ? 1 : 0)'; then
+        echo "Dataform needs Node.js 18 or later, and this is $(node --version)." >&2
+        exit 1
+    fi
+    echo "Installing into $tools/dataform: $dataform_packages"
+    mkdir -p $tools/dataform
+    # shellcheck disable=SC2086 # a list of packages
+    npm install --silent --no-audit --no-fund --prefix $tools/dataform $dataform_packages
+    echo "$dataform_packages" > $tools/dataform/installed
+}
+
+task=${1:?usage: scripts/setup.sh build | test | lint}
+
+need build-essential "${CC:-cc}" --version
+need cmake cmake --version
+need pkg-config pkg-config --version
+need libjansson-dev pkg-config --exists jansson
+if [[ $task != build ]]; then
+    need libcmocka-dev pkg-config --exists cmocka
+    need python3-venv python3 -c 'import ensurepip'
+fi
+if [[ $task == test ]]; then
+    need nodejs node --version
+    need npm command -v npm
+    need ca-certificates test -d /etc/ssl/certs
+fi
+if [[ $task == lint ]]; then
+    need clang-format clang-format --version
+    need clang-tidy clang-tidy --version
+    need shellcheck shellcheck --version
+fi
+install_missing
+
+[[ $task == build ]] || install_python_tools
+[[ $task != test ]] || install_dataform

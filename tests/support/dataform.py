@@ -1,0 +1,102 @@
+"""The real, pinned Dataform compiler. Only `compile` is ever run: it contacts nothing."""
+
+import hashlib
+import json
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from support.program import ROOT, read_files, write_files
+
+HOME = ROOT / "build/tools/dataform"
+SETTINGS = "defaultProject: proj\ndefaultDataset: main\ndefaultLocation: US\n"
+
+
+@dataclass
+class Action:
+    name: str  # without the project `proj` and the dataset `main`
+    raw: dict
+    after: list
+
+    @property
+    def sql(self):
+        return "\n".join(self.raw.get("queries") or [self.raw.get("query", "")])
+
+    @cached_property
+    def origin(self):
+        """The source file and line in its provenance comment."""
+        found = re.search(r"-- source: (.+?):(\d+) \(", self.sql)
+        return (found[1], int(found[2])) if found else None
+
+
+class Graph(dict):
+    """Actions by name."""
+
+    def ancestors(self, name):
+        found, todo = set(), list(self[name].after)
+        while todo:
+            parent = todo.pop()
+            if parent not in found:
+                found.add(parent)
+                todo += self[parent].after
+        return found
+
+
+def short_name(target):
+    name = f"{target['database']}.{target['schema']}.{target['name']}"
+    return re.sub(r"^proj\.(main\.)?", "", name)
+
+
+def run_compiler(files, flags):
+    with tempfile.TemporaryDirectory() as scratch:
+        root = write_files(Path(scratch, "project"), files)
+        core = "node_modules/@dataform/core"
+        shutil.copytree(HOME / core, root / core)
+        # The CLI exits before a pipe has taken all of a large graph.
+        with open(Path(scratch, "graph.json"), "w+", encoding="utf-8") as out:
+            command = [HOME / "node_modules/.bin/dataform", "compile", "--json", "--timeout", "10m"]
+            done = subprocess.run([*command, *flags, root], stdout=out, stderr=subprocess.PIPE)
+            out.seek(0)
+            text = out.read()
+    assert "{\n" in text, done.stderr.decode()
+    return json.JSONDecoder().raw_decode(text[text.index("{\n") :])[0]
+
+
+def compile_files(files, flags):
+    """Remembered by content, so that the sanitized builds need not compile everything again."""
+    key = json.dumps([(HOME / "installed").read_text(), files, flags])
+    cached = HOME / "graphs" / hashlib.sha256(key.encode()).hexdigest()
+    if not cached.exists():
+        cached.parent.mkdir(exist_ok=True)
+        draft = cached.with_suffix(f".{os.getpid()}")
+        draft.write_text(json.dumps(run_compiler(files, flags)))
+        draft.replace(cached)
+    return json.loads(cached.read_text())
+
+
+def compile_project(definitions, *flags):
+    """Fails unless Dataform compiles every file without an error."""
+    files = {f"definitions/{name}": text for name, text in read_files(definitions).items()}
+    expected = set(files)
+    scaffold = definitions.parent / "workflow_settings.yaml"
+    settings = scaffold.read_text(encoding="utf-8") if scaffold.exists() else SETTINGS
+    # Given that key, the CLI would download the version that is already installed here.
+    files["workflow_settings.yaml"] = re.sub(r"dataformCoreVersion.*\n", "", settings)
+    files["package.json"] = "{}"
+    raw = compile_files(files, flags)
+    errors = raw.get("graphErrors", {}).get("compilationErrors", [])
+    assert [(error.get("fileName"), error["message"]) for error in errors] == []
+
+    graph = Graph()
+    for kind in ("tables", "operations", "assertions", "declarations"):
+        for action in raw.get(kind, []):
+            name = short_name(action["target"])
+            after = sorted(map(short_name, action.get("dependencyTargets", [])))
+            graph[name] = Action(name, action, after)
+    assert {action.raw["fileName"] for action in graph.values()} == expected
+    return graph

@@ -1,0 +1,74 @@
+"""Runs the program as a user would."""
+
+import json
+import os
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+PROGRAM = os.environ.get("SQL2SQLX", str(ROOT / "build/sql2sqlx"))
+DEFAULTS = ["--default-project", "proj", "--default-dataset", "main"]
+EVERY_OPT_IN = [
+    "--insert-strategy=incremental",
+    "--merge-strategy=incremental-when-safe",
+    "--plain-create=declaration",
+    "--if-not-exists=table",
+    "--declare-external",
+]
+
+
+def run(*arguments, **options):
+    options.setdefault("stdout", subprocess.PIPE)
+    command = [PROGRAM, *map(str, arguments)]
+    done = subprocess.run(command, stderr=subprocess.PIPE, encoding="utf-8", **options)
+    # A sanitizer exits with 1 too, so its report must be looked for.
+    assert done.returncode in (0, 1, 2) and "Sanitizer" not in done.stderr, done.stderr
+    assert "runtime error" not in done.stderr, done.stderr
+    return done
+
+
+def write_files(folder, files):
+    for name, content in files.items():
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return folder
+
+
+def read_files(folder, pattern="*.sqlx"):
+    paths = sorted(path for path in folder.rglob(pattern) if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_bytes().decode() for path in paths}
+
+
+@dataclass
+class Conversion:
+    sources: Path
+    definitions: Path
+    report: dict
+
+    @property
+    def files(self):
+        return read_files(self.definitions)
+
+    @property
+    def codes(self):
+        return [warning["code"] for warning in self.report["warnings"]]
+
+
+def convert(scratch, sources, *flags):
+    """`sources` is a folder, or a mapping from paths to content."""
+    if not isinstance(sources, Path):
+        sources = write_files(scratch / "sql", sources)
+    definitions, report = scratch / "project/definitions", scratch / "report.json"
+    done = run(sources, "-o", definitions, "--report", report, *flags, cwd=scratch)
+    assert done.returncode != 2, done.stderr
+    return Conversion(sources, definitions, json.loads(report.read_text(encoding="utf-8")))
+
+
+def report_of(scratch, sources, *flags):
+    """Converts without writing any SQLX."""
+    sources, report = write_files(scratch / "sql", sources), scratch / "report.json"
+    done = run(sources, "--dry-run", "--report", report, *flags, cwd=scratch)
+    assert done.returncode != 2, done.stderr
+    return json.loads(report.read_text(encoding="utf-8"))

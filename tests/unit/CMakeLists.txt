@@ -1,0 +1,13 @@
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+
+function(unit_test name library)
+  add_executable(${name} ${name}.c)
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(${name} PRIVATE ${library} PkgConfig::CMOCKA)
+  add_test(NAME ${name} COMMAND ${name})
+endfunction()
+
+# The first shows that the shared library exports all that the header promises.
+unit_test(test_api sql2sqlx_shared)
+unit_test(test_base sql2sqlx_objects)
+unit_test(test_graph sql2sqlx_objects)

@@ -1,0 +1,69 @@
+#include "base/map.h"
+#include "base/utf8.h"
+#include "input/glob.h"
+#include "testing.h"
+
+static void natural_order_compares_numbers_by_value(void **state) {
+    (void)state;
+    const char *sorted[] = {
+        "02_a", "2_a", "2_b", "10_a", "a", "a/9", "a/10", "a9", "a99999999999999999999999"};
+    for (size_t i = 0; i < COUNT_OF(sorted); i++) {
+        for (size_t j = 0; j < COUNT_OF(sorted); j++) {
+            int order = str_compare_natural(str_from(sorted[i]), str_from(sorted[j]));
+            assert_int_equal((order > 0) - (order < 0), compare_numbers(i, j));
+        }
+    }
+}
+
+static void the_fingerprint_is_fnv1a(void **state) {
+    (void)state;
+    assert_true(str_fingerprint(STR("foobar")) == 0x85944171f73967e8U);
+}
+
+static void a_map_keeps_its_keys_as_it_grows(void **state) {
+    Map map = {.arena = *state, .ignores_case = true};
+    for (uint32_t i = 0; i < 1000; i++) *map_slot(&map, str_format(*state, "a_long_key_%u", i)) = i;
+    for (uint32_t i = 0; i < 1000; i++)
+        assert_int_equal(map_get(&map, str_format(*state, "A_LONG_KEY_%u", i)), i);
+    assert_false(map_has(&map, STR("a_long_key_1000")));
+}
+
+static void malformed_utf8_is_found(void **state) {
+    assert_int_equal(utf8_valid_length(STR("0123456789\xc3\xa9\xf0\x9f\x98\x80")), 16);
+    const char *malformed[] = {"a\xc0\x80", "a\xed\xa0\x80", "a\xf4\x90\x80\x80", "a\xe2\x80",
+                               "a\x80"};
+    for (size_t i = 0; i < COUNT_OF(malformed); i++)
+        assert_int_equal(utf8_valid_length(str_from(malformed[i])), 1);
+    assert_string_equal(utf8_printable(*state, STR("a\n\x1b\xff\xc3\xa9")).ptr, "a\?\?\?\xc3\xa9");
+}
+
+static void a_glob_matches_the_last_parts_of_a_path(void **state) {
+    assert_true(glob_matches_end(*state, STR("*.sql"), STR("a/b/c.sql")));
+    assert_true(glob_matches_end(*state, STR("b/*.sql"), STR("a/b/c.sql")));
+    assert_true(glob_matches_end(*state, STR("a/**/c.sql"), STR("a/c.sql")));
+    assert_true(glob_matches_end(*state, STR("a/**/c.sql"), STR("a/b/b/c.sql")));
+    assert_false(glob_matches_end(*state, STR("a/*.sql"), STR("a/b/c.sql")));
+    assert_false(glob_matches_end(*state, STR("*.sql"), STR("a.sql/c.txt")));
+}
+
+static void ask_for_too_much(void *arena) { arena_alloc(arena, SIZE_MAX); }
+
+static void exhaustion_returns_to_the_guard(void **state) {
+    Guard guard;
+    Arena *arena = *state;
+    arena->guard = &guard;
+    assert_false(guard_run(&guard, ask_for_too_much, arena));
+    arena->guard = NULL;
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(natural_order_compares_numbers_by_value),
+        cmocka_unit_test(the_fingerprint_is_fnv1a),
+        ARENA_TEST(a_map_keeps_its_keys_as_it_grows),
+        ARENA_TEST(malformed_utf8_is_found),
+        ARENA_TEST(a_glob_matches_the_last_parts_of_a_path),
+        ARENA_TEST(exhaustion_returns_to_the_guard),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
