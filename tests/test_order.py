@@ -1,4 +1,4 @@
-"""Seeded random estates. The generator knows what each statement touches; Dataform gives the graph."""
+"""Seeded random estates. The generator knows what each statement touches."""
 
 import itertools
 import random
