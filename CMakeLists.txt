@@ -33,6 +33,7 @@ find_package(Threads REQUIRED)
 find_package(Iconv REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson>=2.10)
+pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
 
 file(GLOB library_sources CONFIGURE_DEPENDS src/*/*.c)
 list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$")
@@ -40,7 +41,7 @@ file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
 
 add_library(sql2sqlx_objects OBJECT ${library_sources})
 target_include_directories(sql2sqlx_objects PUBLIC include PRIVATE src)
-target_link_libraries(sql2sqlx_objects PUBLIC PkgConfig::JANSSON Iconv::Iconv Threads::Threads)
+target_link_libraries(sql2sqlx_objects PUBLIC PkgConfig::JANSSON PkgConfig::YAML Iconv::Iconv Threads::Threads)
 
 # The static library is one pre-linked object, so that its inner names cannot clash with a user's.
 # Apple's linker makes hidden symbols local by itself.
@@ -56,7 +57,7 @@ add_custom_command(
 add_library(sql2sqlx_static STATIC prelinked.o)
 set_target_properties(sql2sqlx_static PROPERTIES LINKER_LANGUAGE C)
 target_include_directories(sql2sqlx_static INTERFACE include)
-target_link_libraries(sql2sqlx_static INTERFACE PkgConfig::JANSSON Iconv::Iconv Threads::Threads)
+target_link_libraries(sql2sqlx_static INTERFACE PkgConfig::JANSSON PkgConfig::YAML Iconv::Iconv Threads::Threads)
 
 add_library(sql2sqlx_shared SHARED)
 target_link_libraries(sql2sqlx_shared PUBLIC sql2sqlx_objects)
@@ -66,6 +67,8 @@ set_target_properties(sql2sqlx_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVE
 add_executable(sql2sqlx ${cli_sources})
 target_include_directories(sql2sqlx PRIVATE src)
 target_link_libraries(sql2sqlx PRIVATE sql2sqlx_static)
+
+configure_file(python/sql2sqlx_render.py sql2sqlx-render COPYONLY)
 
 if(SQL2SQLX_TESTS)
   enable_testing()

@@ -54,9 +54,19 @@ typedef struct {
 
 /* Like every function here that takes an index, it gives NULL past the last. */
 SQL2SQLX_API const sql2sqlx_option *sql2sqlx_option_at(size_t index);
-/* A switch takes "true", "false" or NULL, which means true. */
+/* A switch takes "true", "false" or NULL, which means true. "var" and "param" add a pair
+ * each time. */
 SQL2SQLX_API sql2sqlx_status sql2sqlx_set_option(sql2sqlx *conversion, const char *name,
                                                  const char *value);
+
+/* The value in force, as sql2sqlx_set_option takes it: "" if there is none. */
+SQL2SQLX_API sql2sqlx_status sql2sqlx_get_option(sql2sqlx *conversion, const char *name,
+                                                 const char **value);
+/* Reads a settings file, in place of any read before. Options that are set, before or after, win.
+ */
+SQL2SQLX_API sql2sqlx_status sql2sqlx_read_settings(sql2sqlx *conversion, const char *path);
+/* What the program looks for in an input folder. */
+#define SQL2SQLX_SETTINGS_NAME "sql2sqlx.yaml"
 
 /* ---- Sources ---- */
 
@@ -67,6 +77,15 @@ SQL2SQLX_API sql2sqlx_status sql2sqlx_add_source(sql2sqlx *conversion, const cha
                                                  const char *bytes, size_t length);
 
 SQL2SQLX_API sql2sqlx_status sql2sqlx_convert(sql2sqlx *conversion);
+
+typedef struct {
+    const char *settings; /* the text of a settings file for these sources */
+    const char *findings; /* what was found, and what is left to fill in, for a person */
+} sql2sqlx_survey;
+
+/* Looks the sources over, and converts nothing. The options that are set go into the settings. */
+SQL2SQLX_API sql2sqlx_status sql2sqlx_make_survey(sql2sqlx *conversion,
+                                                  const sql2sqlx_survey **survey);
 
 /* ---- Results: empty until sql2sqlx_convert has succeeded ---- */
 
@@ -79,6 +98,12 @@ typedef struct {
     const char *source_path; /* NULL for the declaration of an external table */
     size_t source_line;
 } sql2sqlx_file;
+
+/* JavaScript that the actions rely on. */
+typedef struct {
+    const char *path; /* relative to the Dataform project, as in includes/run_values.js */
+    const char *content;
+} sql2sqlx_include;
 
 typedef struct {
     const char *code;
@@ -99,6 +124,7 @@ typedef struct {
     size_t declarations, incrementals, operations, tables, views;
     size_t refs_rewritten, refs_unresolved;
     double elapsed_seconds;
+    size_t assertions;
 } sql2sqlx_summary;
 
 typedef struct {
@@ -108,6 +134,7 @@ typedef struct {
 
 SQL2SQLX_API const sql2sqlx_summary *sql2sqlx_get_summary(const sql2sqlx *conversion);
 SQL2SQLX_API const sql2sqlx_file *sql2sqlx_file_at(const sql2sqlx *conversion, size_t index);
+SQL2SQLX_API const sql2sqlx_include *sql2sqlx_include_at(const sql2sqlx *conversion, size_t index);
 SQL2SQLX_API const sql2sqlx_warning *sql2sqlx_warning_at(const sql2sqlx *conversion, size_t index);
 SQL2SQLX_API const sql2sqlx_failure *sql2sqlx_failure_at(const sql2sqlx *conversion, size_t index);
 /* Every warning code that there is. */

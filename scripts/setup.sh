@@ -57,6 +57,7 @@ need build-essential "${CC:-cc}" --version
 need cmake cmake --version
 need pkg-config pkg-config --version
 need libjansson-dev pkg-config --exists jansson
+need libyaml-dev pkg-config --exists yaml-0.1
 if [[ $task != build ]]; then
     need libcmocka-dev pkg-config --exists cmocka
     need python3-venv python3 -c 'import ensurepip'

@@ -1,4 +1,4 @@
-/* A conversion's life, its options and its sources. */
+/* A conversion's life, and its sources. */
 #include "api/conversion.h"
 
 #include "base/files.h"
@@ -15,7 +15,7 @@ sql2sqlx *sql2sqlx_new(void) {
     sql2sqlx *conversion = calloc(1, sizeof *conversion);
     if (!conversion) return NULL;
     conversion->keep.guard = conversion->scratch.guard = &conversion->guard;
-    conversion->options = options_default();
+    conversion->flags = options_default();
     conversion->error = "";
     return conversion;
 }
@@ -39,7 +39,7 @@ void fail_call(sql2sqlx *conversion, sql2sqlx_status status, Str message) {
 sql2sqlx_status run_call(Call call, Stage stage, void (*work)(void *call)) {
     sql2sqlx *conversion = call.conversion;
     if (!conversion || conversion->status == SQL2SQLX_OUT_OF_MEMORY) return SQL2SQLX_OUT_OF_MEMORY;
-    if (conversion->is_converted != (stage == AFTER_CONVERTING)) {
+    if (stage != AT_ANY_STAGE && conversion->is_converted != (stage == AFTER_CONVERTING)) {
         conversion->error = conversion->is_converted ? "the conversion has already run"
                                                      : "the conversion has not run yet";
         return conversion->status = SQL2SQLX_USAGE_ERROR;
@@ -51,28 +51,6 @@ sql2sqlx_status run_call(Call call, Stage stage, void (*work)(void *call)) {
     }
     arena_free(&conversion->scratch);
     return conversion->status;
-}
-
-const sql2sqlx_option *sql2sqlx_option_at(size_t index) {
-    static const sql2sqlx_option options[] = {
-#define X(name, kind, field, value, help) {name, value, help},
-        OPTIONS(X)
-#undef X
-    };
-    return index < COUNT_OF(options) ? &options[index] : NULL;
-}
-
-static void set_option(void *argument) {
-    const Call *call = argument;
-    sql2sqlx *conversion = call->conversion;
-    Str problem =
-        options_set(&conversion->options, &conversion->keep, str_from(call->first), call->second);
-    if (problem.len) fail_call(conversion, SQL2SQLX_USAGE_ERROR, problem);
-}
-
-sql2sqlx_status sql2sqlx_set_option(sql2sqlx *conversion, const char *name, const char *value) {
-    return run_call((Call){.conversion = conversion, .first = name, .second = value},
-                    BEFORE_CONVERTING, set_option);
 }
 
 static void add_path(void *argument) {

@@ -3,7 +3,7 @@
 #define SQL2SQLX_API_CONVERSION_H
 
 #include "base/pool.h"
-#include "model/project.h"
+#include "input/settings.h"
 #include "sql2sqlx.h"
 
 struct sql2sqlx {
@@ -11,7 +11,9 @@ struct sql2sqlx {
     Arena keep;
     Arena scratch; /* freed after each call */
     Pool pool;
-    Options options;
+    Options flags; /* as set through the API */
+    Settings settings;
+    Options options; /* the two together, once the passes start */
     Project project;
     bool is_converted;
     sql2sqlx_status status; /* of the call in progress, or of the latest */
@@ -19,6 +21,7 @@ struct sql2sqlx {
 
     sql2sqlx_summary summary;
     sql2sqlx_file *files;
+    sql2sqlx_include *includes;
     sql2sqlx_warning *warnings;
     sql2sqlx_failure *failures;
     StrVec notices;
@@ -29,13 +32,19 @@ typedef struct {
     sql2sqlx *conversion;
     const char *first, *second;
     size_t length;
-    const char **result;
+    void *result;
 } Call;
 
-typedef enum { BEFORE_CONVERTING, AFTER_CONVERTING } Stage;
+typedef enum { BEFORE_CONVERTING, AFTER_CONVERTING, AT_ANY_STAGE } Stage;
 
 sql2sqlx_status run_call(Call call, Stage stage, void (*work)(void *call));
 void fail_call(sql2sqlx *conversion, sql2sqlx_status status, Str message);
+
+/* Finds the files, and gives each its place and options. False once it has failed the call. */
+bool find_inputs(sql2sqlx *conversion, Project *project, Settings *settings,
+                 const Options *options);
+/* Reads, parses and plans each file. */
+void plan_inputs(sql2sqlx *conversion, Project *project, const Options *options);
 
 /* Fills in the public view of a finished conversion. */
 void publish_results(sql2sqlx *conversion);

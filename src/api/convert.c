@@ -2,9 +2,11 @@
  * its own file or actions, so the result does not depend on the threads. */
 #include "api/conversion.h"
 #include "emit/emit.h"
+#include "emit/includes.h"
 #include "input/file_order.h"
 #include "input/walk.h"
 #include "link/link.h"
+#include "placeholders/placeholders.h"
 #include "plan/plan.h"
 #include "source/decode.h"
 
@@ -14,10 +16,8 @@ enum { ACTIONS_PER_TASK = 128 };
 
 typedef struct {
     Project *project;
-    const Options *options;
-    Str encoding;
     KeywordIndex keywords;
-} Passes;
+} Planning;
 
 static double seconds_now(void) {
     struct timespec now;
@@ -26,62 +26,67 @@ static double seconds_now(void) {
 }
 
 static void plan_task(void *context, size_t index, Worker *worker) {
-    const Passes *passes = context;
-    InputFile *file = &passes->project->files.items[index];
-    load_input(file, passes->encoding, &worker->keep);
-    if (!file->failure.len) plan_file(file, passes->options, &passes->keywords, worker);
+    const Planning *planning = context;
+    InputFile *file = &planning->project->files.items[index];
+    load_input(file, &worker->keep);
+    if (!file->failure.len) find_placeholders(file, worker);
+    if (!file->failure.len) plan_file(file, &planning->keywords, worker);
 }
 
 static void emit_task(void *context, size_t index, Worker *worker) {
-    const Passes *passes = context;
-    ActionVec actions = passes->project->actions;
+    ActionVec actions = ((const Project *)context)->actions;
     Buf text = {.arena = &worker->scratch};
     for (size_t i = index * ACTIONS_PER_TASK;
          i < actions.count && i < (index + 1) * ACTIONS_PER_TASK; i++) {
         text.len = 0;
-        emit_action(&text, actions.items[i], passes->options, SQL2SQLX_VERSION);
+        emit_action(&text, actions.items[i], SQL2SQLX_VERSION);
         actions.items[i]->sqlx = str_copy(&worker->keep, buf_str(&text));
     }
 }
 
-static void run_parallel(sql2sqlx *conversion, size_t count, PoolTask task, Passes *passes) {
-    if (!pool_run(&conversion->pool, count, task, passes)) arena_exhausted(&conversion->keep);
+static void run_parallel(sql2sqlx *conversion, size_t count, PoolTask task, void *context) {
+    if (!pool_run(&conversion->pool, count, task, context)) arena_exhausted(&conversion->keep);
 }
 
-/* Gives what is wrong with the options, or an empty string; then the sources are as they were. */
-static Str find_inputs(sql2sqlx *conversion, Passes *passes) {
+bool find_inputs(sql2sqlx *conversion, Project *project, Settings *settings,
+                 const Options *options) {
     Arena *keep = &conversion->keep;
-    passes->encoding = encoding_lookup(keep, passes->options->encoding);
-    if (!passes->encoding.len)
-        return str_format(keep, "unknown encoding: '%s'", passes->options->encoding.ptr);
-    Project project = conversion->project;
-    VEC_MOVE(keep, &project.files);
-    for (uint32_t i = 0; i < project.folders.count; i++)
-        add_input_folder(&project, project.folders.items[i], passes->options->include, keep);
-    Str problem = order_files(&project, passes->options, keep);
-    if (!problem.len) conversion->project = project;
-    return problem;
+    *project = conversion->project;
+    VEC_MOVE(keep, &project->files);
+    for (uint32_t i = 0; i < project->folders.count; i++)
+        add_input_folder(project, project->folders.items[i], options->include, keep);
+    Str problem = encoding_lookup(keep, options->encoding).len
+                      ? order_files(project, options, keep)
+                      : str_format(keep, "unknown encoding: '%s'", options->encoding.ptr);
+    if (problem.len) fail_call(conversion, SQL2SQLX_USAGE_ERROR, problem);
+    else apply_overrides(project, settings, options, keep, &conversion->scratch);
+    return !problem.len;
+}
+
+void plan_inputs(sql2sqlx *conversion, Project *project, const Options *options) {
+    Planning planning = {.project = project};
+    keyword_index_init(&planning.keywords);
+    if (!conversion->pool.count) conversion->pool = pool_create(&conversion->keep, options->jobs);
+    run_parallel(conversion, project->files.count, plan_task, &planning);
 }
 
 static void convert(void *argument) {
     sql2sqlx *conversion = ((const Call *)argument)->conversion;
-    Project *project = &conversion->project;
+    Arena *keep = &conversion->keep;
+    const Options *options = &conversion->options;
+    Project found, *project = &conversion->project;
     double start = seconds_now();
-    Passes passes = {.project = project, .options = &conversion->options};
-    Str problem = find_inputs(conversion, &passes);
-    if (problem.len) {
-        fail_call(conversion, SQL2SQLX_USAGE_ERROR, problem);
-        return;
-    }
-    keyword_index_init(&passes.keywords);
-    conversion->pool = pool_create(&conversion->keep, conversion->options.jobs);
-    run_parallel(conversion, project->files.count, plan_task, &passes);
-    warn_of_unlisted_files(project, passes.options, &conversion->keep);
-    link_project(project, passes.options, &conversion->keep, &conversion->scratch);
+    conversion->options = settings_under_flags(&conversion->settings, &conversion->flags, keep);
+    if (!find_inputs(conversion, &found, &conversion->settings, options)) return;
+    *project = found;
+    plan_inputs(conversion, project, options);
+    warn_of_unlisted_files(project, options, keep);
+    link_project(project, options, keep, &conversion->scratch);
     arena_free(&conversion->scratch);
     run_parallel(conversion, (project->actions.count + ACTIONS_PER_TASK - 1) / ACTIONS_PER_TASK,
-                 emit_task, &passes);
-    project_finish(project, &conversion->keep);
+                 emit_task, project);
+    emit_includes(project, options, keep);
+    project_finish(project, keep);
     project->elapsed_seconds = seconds_now() - start;
     publish_results(conversion);
     conversion->is_converted = true;

@@ -11,14 +11,23 @@ static void publish_files(sql2sqlx *conversion) {
     for (uint32_t i = 0; i < actions.count; i++) {
         const Action *action = actions.items[i];
         const Source *source = action->source;
-        conversion->files[i] = (sql2sqlx_file){action->path.ptr,
-                                               action->sqlx.ptr,
-                                               action->sqlx.len,
-                                               action_type_name(action_type(action)),
-                                               str_copy(&conversion->keep, action->name.name).ptr,
-                                               source ? source->path.ptr : NULL,
-                                               source ? source_line(source, action->offset) : 0};
+        conversion->files[i] = (sql2sqlx_file){
+            action->path.ptr,
+            action->sqlx.ptr,
+            action->sqlx.len,
+            action_type_name(action_type(action)),
+            str_copy(&conversion->keep, template_display(&conversion->keep, action->name.name)).ptr,
+            source ? source->path.ptr : NULL,
+            source ? source_line(source, action->offset) : 0};
     }
+}
+
+static void publish_includes(sql2sqlx *conversion) {
+    PairVec includes = conversion->project.includes;
+    conversion->includes = ARENA_ARRAY(&conversion->keep, sql2sqlx_include, includes.count);
+    for (uint32_t i = 0; i < includes.count; i++)
+        conversion->includes[i] =
+            (sql2sqlx_include){includes.items[i].key.ptr, includes.items[i].value.ptr};
 }
 
 static void publish_warnings(sql2sqlx *conversion) {
@@ -48,6 +57,7 @@ void publish_results(sql2sqlx *conversion) {
     const Project *project = &conversion->project;
     Totals totals = project_totals(project);
     publish_files(conversion);
+    publish_includes(conversion);
     publish_warnings(conversion);
     publish_failures(conversion, totals.failures);
     conversion->summary = (sql2sqlx_summary){
@@ -66,6 +76,7 @@ void publish_results(sql2sqlx *conversion) {
         .refs_rewritten = project->refs_rewritten,
         .refs_unresolved = project->refs_unresolved.count,
         .elapsed_seconds = project->elapsed_seconds,
+        .assertions = totals.actions[ACTION_ASSERTION],
     };
 }
 
@@ -75,6 +86,12 @@ const sql2sqlx_summary *sql2sqlx_get_summary(const sql2sqlx *conversion) {
 
 const sql2sqlx_file *sql2sqlx_file_at(const sql2sqlx *conversion, size_t index) {
     return index < conversion->summary.files ? &conversion->files[index] : NULL;
+}
+
+const sql2sqlx_include *sql2sqlx_include_at(const sql2sqlx *conversion, size_t index) {
+    return conversion->is_converted && index < conversion->project.includes.count
+               ? &conversion->includes[index]
+               : NULL;
 }
 
 const sql2sqlx_warning *sql2sqlx_warning_at(const sql2sqlx *conversion, size_t index) {
@@ -100,11 +117,13 @@ const sql2sqlx_code *sql2sqlx_code_at(size_t index) {
 
 static void get_report(void *argument) {
     const Call *call = argument;
-    *call->result = report_json(&call->conversion->project, &call->conversion->keep).ptr;
+    *(const char **)call->result =
+        report_json(&call->conversion->project, &call->conversion->keep).ptr;
 }
 
 sql2sqlx_status sql2sqlx_report_json(sql2sqlx *conversion, const char **json) {
-    return run_call((Call){.conversion = conversion, .result = json}, AFTER_CONVERTING, get_report);
+    return run_call((Call){.conversion = conversion, .result = (void *)json}, AFTER_CONVERTING,
+                    get_report);
 }
 
 static void write_report(void *argument) {

@@ -25,6 +25,14 @@ bool guard_run(Guard *guard, void (*work)(void *), void *context) {
 
 _Noreturn void arena_exhausted(Arena *arena) { siglongjmp(arena->guard->jump, 1); }
 
+bool arena_shield(Arena *arena, void (*work)(void *), void *context) {
+    Guard inner, *outer = arena->guard;
+    arena->guard = &inner;
+    bool had_memory = guard_run(&inner, work, context);
+    arena->guard = outer;
+    return had_memory;
+}
+
 static size_t aligned(size_t size) { return (size + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1); }
 
 static void start_chunk(Arena *arena, ArenaChunk *chunk) {

@@ -32,6 +32,9 @@ void *arena_grow(Arena *arena, void *block, size_t old_size, size_t new_size);
 /* For a caller that holds a descriptor: on NULL it closes that, then calls arena_exhausted. */
 void *arena_try_alloc(Arena *arena, size_t size);
 _Noreturn void arena_exhausted(Arena *arena);
+/* Likewise for a caller that holds something while work(context) allocates: false if memory ran
+ * out. */
+bool arena_shield(Arena *arena, void (*work)(void *), void *context);
 
 /* Forgets every allocation, and keeps the largest chunk for the next ones. */
 void arena_reset(Arena *arena);

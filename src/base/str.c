@@ -139,3 +139,10 @@ uint64_t str_fingerprint(Str text) {
         hash = (hash ^ (unsigned char)text.ptr[i]) * 0x100000001b3U;
     return hash;
 }
+
+bool str_is_among(Str word, const char *words) {
+    for (Str rest = str_from(words); rest.len;) {
+        if (str_equal_fold(str_cut(&rest, ' '), word)) return true;
+    }
+    return false;
+}

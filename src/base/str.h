@@ -41,6 +41,8 @@ bool str_starts_with(Str text, Str prefix);
 bool str_ends_with(Str text, Str suffix);
 bool str_has_any(Str text, const char *characters);
 bool str_is_identifier(Str text);
+/* Whether `word` is, in any case, one of `words`, which spaces part. */
+bool str_is_among(Str word, const char *words);
 
 /* Both give text.len when there is no match. */
 size_t str_find(Str text, Str needle);

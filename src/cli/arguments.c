@@ -3,25 +3,15 @@
 
 #include <getopt.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
-typedef enum {
-    OWN_OUTPUT,
-    OWN_REPORT,
-    OWN_DRY_RUN,
-    OWN_QUIET,
-    OWN_VERBOSE,
-    OWN_VERSION,
-    OWN_HELP,
-    OWN_COUNT
-} OwnFlag;
+typedef enum { OWN_CONFIG, OWN_VERSION, OWN_HELP, OWN_COUNT } OwnFlag;
 
 static const sql2sqlx_option OWN_FLAGS[OWN_COUNT] = {
-    [OWN_OUTPUT] = {"output", "DIR", "where to write; usually a Dataform project's definitions/"},
-    [OWN_REPORT] = {"report", "FILE", "write a JSON report"},
-    [OWN_DRY_RUN] = {"dry-run", NULL, "convert and report, but write no SQLX"},
-    [OWN_QUIET] = {"quiet", NULL, "print only failures and errors"},
-    [OWN_VERBOSE] = {"verbose", NULL, "also list every warning and file"},
+    [OWN_CONFIG] = {"config", "FILE",
+                    "the settings file (default: " SQL2SQLX_SETTINGS_NAME " in the input folder)"},
     [OWN_VERSION] = {"version", NULL, "print the version"},
     [OWN_HELP] = {"help", NULL, "print this help"},
 };
@@ -46,9 +36,12 @@ static char letter_of(const sql2sqlx_option *flag) {
 }
 
 void print_help(void) {
-    puts("usage: sql2sqlx [convert] INPUT [-o DIR] [options]\n\n"
+    puts("usage: sql2sqlx [convert] INPUT [-o DIR] [options]\n"
+         "       sql2sqlx init SQL_DIR [-o FILE] [options]\n\n"
          "Converts BigQuery SQL to Dataform SQLX. INPUT is a file, a folder, or - for standard "
          "input.\n"
+         "init surveys a folder and writes its settings file: start there if the SQL has "
+         "placeholders.\n"
          "Without -o, a file's SQLX is printed. Where a flag has choices, the first is the "
          "default.\n");
     for (size_t i = 0; flag_at(i); i++) {
@@ -64,11 +57,7 @@ void print_help(void) {
 }
 
 static void set_own_flag(Arguments *arguments, OwnFlag flag, const char *value) {
-    if (flag == OWN_OUTPUT) arguments->output = value;
-    if (flag == OWN_REPORT) arguments->report = value;
-    arguments->is_dry_run |= flag == OWN_DRY_RUN;
-    arguments->is_quiet |= flag == OWN_QUIET;
-    arguments->is_verbose |= flag == OWN_VERBOSE;
+    if (flag == OWN_CONFIG) arguments->config = value;
     arguments->wants_version |= flag == OWN_VERSION;
     arguments->wants_help |= flag == OWN_HELP;
 }
@@ -117,4 +106,28 @@ bool parse_arguments(int argc, char **argv, Arguments *arguments, sql2sqlx *conv
         if (!add_input(arguments, argv[optind])) return false;
     }
     return true;
+}
+
+const char *option_text(sql2sqlx *conversion, const char *name) {
+    const char *value = NULL;
+    return !sql2sqlx_get_option(conversion, name, &value) && *value ? value : NULL;
+}
+
+bool is_on(sql2sqlx *conversion, const char *name) {
+    const char *value = option_text(conversion, name);
+    return value && !strcmp(value, "true");
+}
+
+bool is_folder(const char *path) {
+    struct stat status;
+    return strcmp(path, "-") != 0 && !stat(path, &status) && S_ISDIR(status.st_mode);
+}
+
+char *settings_path_in(const char *folder) {
+    size_t length = strlen(folder), size = length + sizeof "/" SQL2SQLX_SETTINGS_NAME;
+    char *path = malloc(size);
+    if (path)
+        snprintf(path, size, "%s%s" SQL2SQLX_SETTINGS_NAME, folder,
+                 length && folder[length - 1] == '/' ? "" : "/");
+    return path;
 }

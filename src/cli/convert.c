@@ -5,12 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-
-static bool is_folder(const char *path) {
-    struct stat status;
-    return !stat(path, &status) && S_ISDIR(status.st_mode);
-}
+#include <unistd.h>
 
 /* NULL on an error, which errno names. */
 static char *read_standard_input(size_t *length) {
@@ -27,10 +22,6 @@ static char *read_standard_input(size_t *length) {
     return NULL;
 }
 
-static int check(const sql2sqlx *conversion, sql2sqlx_status status) {
-    return status ? report_error("%s", sql2sqlx_error(conversion)) : 0;
-}
-
 static int add_input(sql2sqlx *conversion, const char *input) {
     if (strcmp(input, "-") != 0) return check(conversion, sql2sqlx_add_path(conversion, input));
     size_t length = 0;
@@ -42,42 +33,43 @@ static int add_input(sql2sqlx *conversion, const char *input) {
 }
 
 static void print_files(const sql2sqlx *conversion) {
-    bool has_several = sql2sqlx_file_at(conversion, 1);
+    bool has_several = sql2sqlx_file_at(conversion, 1) || sql2sqlx_include_at(conversion, 0);
     const sql2sqlx_file *file;
     for (size_t i = 0; (file = sql2sqlx_file_at(conversion, i)); i++) {
         if (has_several) printf("%s-- ===== %s =====\n", i ? "\n" : "", file->path);
         fwrite(file->content, 1, file->length, stdout);
     }
+    const sql2sqlx_include *include;
+    for (size_t i = 0; (include = sql2sqlx_include_at(conversion, i)); i++)
+        printf("\n-- ===== %s =====\n%s", include->path, include->content);
 }
 
-static int convert(sql2sqlx *conversion, const Arguments *arguments) {
-    if (!arguments->input) return report_error("INPUT is required; see sql2sqlx --help");
-    bool has_folder = strcmp(arguments->input, "-") != 0 && is_folder(arguments->input);
-    if (has_folder && !arguments->output && !arguments->is_dry_run) {
+static int read_settings(sql2sqlx *conversion, const Arguments *arguments) {
+    if (arguments->config)
+        return check(conversion, sql2sqlx_read_settings(conversion, arguments->config));
+    if (!is_folder(arguments->input)) return 0;
+    char *path = settings_path_in(arguments->input);
+    int status = !path                ? report_error("out of memory")
+                 : access(path, F_OK) ? 0
+                                      : check(conversion, sql2sqlx_read_settings(conversion, path));
+    free(path);
+    return status;
+}
+
+int run_convert(sql2sqlx *conversion, const Arguments *arguments) {
+    if (read_settings(conversion, arguments)) return EXIT_ERROR;
+    const char *output = option_text(conversion, "output"),
+               *report = option_text(conversion, "report");
+    bool is_dry_run = is_on(conversion, "dry-run");
+    if (is_folder(arguments->input) && !output && !is_dry_run) {
         return report_error("--output is required when converting a directory (or pass --dry-run)");
     }
     if (add_input(conversion, arguments->input) || check(conversion, sql2sqlx_convert(conversion)))
         return EXIT_ERROR;
-    if (!arguments->output && !arguments->is_dry_run) print_files(conversion);
-    if (arguments->output && !arguments->is_dry_run &&
-        check(conversion, sql2sqlx_write(conversion, arguments->output)))
+    if (!output && !is_dry_run) print_files(conversion);
+    if (output && !is_dry_run && check(conversion, sql2sqlx_write(conversion, output)))
         return EXIT_ERROR;
-    if (arguments->report &&
-        check(conversion, sql2sqlx_write_report(conversion, arguments->report)))
-        return EXIT_ERROR;
-    print_summary(conversion, arguments);
+    if (report && check(conversion, sql2sqlx_write_report(conversion, report))) return EXIT_ERROR;
+    print_summary(conversion, output && !is_dry_run);
     return sql2sqlx_failure_at(conversion, 0) ? EXIT_SOME_FAILED : EXIT_CONVERTED;
-}
-
-int run_convert(int argc, char **argv) {
-    sql2sqlx *conversion = sql2sqlx_new();
-    if (!conversion) return report_error("out of memory");
-    Arguments arguments = {0};
-    int status = EXIT_CONVERTED;
-    if (!parse_arguments(argc, argv, &arguments, conversion)) status = EXIT_ERROR;
-    else if (arguments.wants_help) print_help();
-    else if (arguments.wants_version) printf("sql2sqlx %s\n", sql2sqlx_version());
-    else status = convert(conversion, &arguments);
-    sql2sqlx_free(conversion);
-    return status;
 }

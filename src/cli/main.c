@@ -9,10 +9,10 @@
 /* A word with no function is reserved, so that a folder of that name never changes its meaning. */
 static const struct {
     const char *name;
-    int (*run)(int argc, char **argv);
+    Command run;
 } COMMANDS[] = {
-    {"convert", run_convert}, {"init", NULL},   {"import", NULL}, {"compile", NULL},
-    {"plan", NULL},           {"verify", NULL}, {"graph", NULL},  {"explain", NULL},
+    {"convert", run_convert}, {"init", run_init}, {"import", NULL}, {"compile", NULL},
+    {"plan", NULL},           {"verify", NULL},   {"graph", NULL},  {"explain", NULL},
 };
 
 int report_error(const char *format, ...) {
@@ -25,15 +25,33 @@ int report_error(const char *format, ...) {
     return EXIT_ERROR;
 }
 
+int check(const sql2sqlx *conversion, sql2sqlx_status status) {
+    return status ? report_error("%s", sql2sqlx_error(conversion)) : 0;
+}
+
+static int run_with_flags(Command command, int argc, char **argv) {
+    sql2sqlx *conversion = sql2sqlx_new();
+    if (!conversion) return report_error("out of memory");
+    Arguments arguments = {0};
+    int status = EXIT_CONVERTED;
+    if (!parse_arguments(argc, argv, &arguments, conversion)) status = EXIT_ERROR;
+    else if (arguments.wants_help) print_help();
+    else if (arguments.wants_version) printf("sql2sqlx %s\n", sql2sqlx_version());
+    else if (!arguments.input) status = report_error("INPUT is required; see sql2sqlx --help");
+    else status = command(conversion, &arguments);
+    sql2sqlx_free(conversion);
+    return status;
+}
+
 static int run_command(int argc, char **argv) {
     for (size_t i = 0; argc > 1 && i < sizeof COMMANDS / sizeof *COMMANDS; i++) {
         if (strcmp(argv[1], COMMANDS[i].name) != 0) continue;
-        if (COMMANDS[i].run) return COMMANDS[i].run(argc - 1, argv + 1);
+        if (COMMANDS[i].run) return run_with_flags(COMMANDS[i].run, argc - 1, argv + 1);
         return report_error("'%s' is reserved as a command, which version %s does not have; for a "
                             "folder of that name, write ./%s",
                             argv[1], sql2sqlx_version(), argv[1]);
     }
-    return run_convert(argc, argv);
+    return run_with_flags(run_convert, argc, argv);
 }
 
 int main(int argc, char **argv) {

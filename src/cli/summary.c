@@ -13,6 +13,7 @@ static void print_totals(const sql2sqlx_summary *summary) {
     fprintf(stderr, "  files read:     %zu\n", summary->files_read);
     fprintf(stderr, "  statements:     %zu\n", summary->statements);
     fprintf(stderr, "  actions:       %s", summary->files ? "" : " -");
+    print_action_count("assertion", summary->assertions);
     print_action_count("declaration", summary->declarations);
     print_action_count("incremental", summary->incrementals);
     print_action_count("operations", summary->operations);
@@ -55,11 +56,10 @@ static void print_details(const sql2sqlx *conversion, bool was_written) {
     }
 }
 
-void print_summary(const sql2sqlx *conversion, const Arguments *arguments) {
-    if (!arguments->is_quiet) {
+void print_summary(sql2sqlx *conversion, bool was_written) {
+    if (!is_on(conversion, "quiet")) {
         print_totals(sql2sqlx_get_summary(conversion));
-        if (arguments->is_verbose)
-            print_details(conversion, arguments->output && !arguments->is_dry_run);
+        if (is_on(conversion, "verbose")) print_details(conversion, was_written);
         else print_counts_by_code(conversion);
         for (size_t i = 0; sql2sqlx_notice_at(conversion, i); i++)
             fprintf(stderr, "  %s\n", sql2sqlx_notice_at(conversion, i));

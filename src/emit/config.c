@@ -122,18 +122,20 @@ void write_ref(Buf *out, const Action *target) {
 /* In `dependencies`, unlike in ref(), an object must use the keys project and dataset. */
 static void write_dependency(Buf *out, const void *items, uint32_t index) {
     const Action *target = ((const Action *const *)items)[index];
-    if (target->needs_full_name && !target->name.project.len)
+    Str dotted = name_parts_text(out->arena, target->name);
+    if ((target->needs_full_name && !target->name.project.len) || template_has_marks(dotted))
         write_full_name(out, target->name, "{project: ", ", dataset: ");
-    else write_js_string(out, name_parts_text(out->arena, target->name));
+    else write_js_string(out, dotted);
 }
 
-static void write_bigquery(Members *parent, const Config *config) {
-    if (!config->partition_by.len && !config->cluster_by.count && !config->labels.count &&
-        !config->additional_options.count)
+static void write_bigquery(Members *parent, const Config *config, Str update_filter) {
+    if (!update_filter.len && !config->partition_by.len && !config->cluster_by.count &&
+        !config->labels.count && !config->additional_options.count)
         return;
     Members members = open_object(parent, STR("bigquery"));
     write_string_if_set(&members, STR("partitionBy"), config->partition_by);
     write_strings(&members, STR("clusterBy"), config->cluster_by);
+    write_string_if_set(&members, STR("updatePartitionFilter"), update_filter);
     write_pairs(&members, STR("labels"), config->labels);
     if (config->partition_expiration_days) {
         write_key(&members, STR("partitionExpirationDays"));
@@ -144,7 +146,40 @@ static void write_bigquery(Members *parent, const Config *config) {
     close_object(&members);
 }
 
-void write_config(Buf *out, const Action *action, StrVec tags) {
+static void write_key_item(Buf *out, const void *items, uint32_t index) {
+    StrVec key = ((const StrVec *)items)[index];
+    write_items(&(Members){.out = out}, key.items, key.count, write_string_item, true);
+}
+
+static void write_assertions(Members *parent, const Assertions *assertions) {
+    uint32_t keys = assertions->unique_keys.count;
+    if (!keys && !assertions->non_null.count && !assertions->row_conditions.count) return;
+    Members members = open_object(parent, STR("assertions"));
+    if (keys == 1) write_strings(&members, STR("uniqueKey"), assertions->unique_keys.items[0]);
+    else
+        write_array(&members, STR("uniqueKeys"), assertions->unique_keys.items, keys,
+                    write_key_item);
+    write_strings(&members, STR("nonNull"), assertions->non_null);
+    write_strings(&members, STR("rowConditions"), assertions->row_conditions);
+    close_object(&members);
+}
+
+/* Each of the settings' options goes to the types of action that Dataform allows it on. */
+static void write_action_options(Members *members, ActionType type, const Options *options) {
+    if (type == ACTION_DECLARATION) return;
+    if (type == ACTION_INCREMENTAL && options->on_schema_change)
+        write_string(members, STR("onSchemaChange"),
+                     choice_name(SCHEMA_CHANGES, options->on_schema_change));
+    if (type != ACTION_OPERATIONS && type != ACTION_ASSERTION)
+        write_assertions(members, &options->assertions);
+    if (options->hermetic) {
+        write_key(members, STR("hermetic"));
+        buf_add_text(members->out, options->hermetic == HERMETIC_TRUE ? "true" : "false");
+    }
+    write_flag(members, STR("disabled"), options->disabled);
+}
+
+void write_config(Buf *out, const Action *action) {
     static const Config no_config;
     const Config *config = action->typed ? &action->typed->config : &no_config;
     Members members = {out, 1, false};
@@ -161,8 +196,10 @@ void write_config(Buf *out, const Action *action, StrVec tags) {
     write_pairs(&members, STR("columns"), config->columns);
     write_array(&members, STR("dependencies"), (const void *)action->dependencies.items,
                 action->dependencies.count, write_dependency);
-    if (action->source) write_strings(&members, STR("tags"), tags);
-    write_bigquery(&members, config);
+    if (action->source) write_strings(&members, STR("tags"), action->options->tags);
+    write_bigquery(&members, config,
+                   config->unique_key.count ? action->options->update_partition_filter : STR(""));
+    write_action_options(&members, action_type(action), action->options);
     close_object(&members);
     buf_add_char(out, '\n');
 }

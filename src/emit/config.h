@@ -5,7 +5,7 @@
 #include "base/buf.h"
 #include "model/action.h"
 
-void write_config(Buf *out, const Action *action, StrVec tags);
+void write_config(Buf *out, const Action *action);
 void write_ref(Buf *out, const Action *target);
 
 #endif

@@ -6,7 +6,7 @@
 typedef struct {
     SqlWriter sql;
     const Action *action;
-    uint32_t next_comment;
+    uint32_t next_comment, next_edit;
     bool in_line_comment; /* the line so far ends in one */
 } Body;
 
@@ -20,9 +20,12 @@ static bool has_comment_before(const Body *body, uint32_t offset) {
            body->action->comments.items[body->next_comment].start < offset;
 }
 
+static Str text_of(const Body *body, Span span) {
+    return source_template(body->sql.out->arena, body->action->source, span);
+}
+
 static void write_next_comment(Body *body) {
-    Str comment =
-        source_text(body->action->source, body->action->comments.items[body->next_comment++]);
+    Str comment = text_of(body, body->action->comments.items[body->next_comment++]);
     write_sql(&body->sql, comment);
     body->in_line_comment = comment.ptr[0] != '/';
 }
@@ -52,7 +55,7 @@ static void write_provenance(Body *body, const char *version) {
 }
 
 static void copy_source(Body *body, Span span) {
-    write_sql(&body->sql, source_text(body->action->source, span));
+    write_sql(&body->sql, text_of(body, span));
     while (has_comment_before(body, span.end)) body->next_comment++;
 }
 
@@ -69,8 +72,9 @@ static void write_edit(Body *body, const Edit *edit) {
 }
 
 static void write_edited(Body *body, Span span) {
-    for (uint32_t i = 0; i < body->action->edits.count; i++) {
-        const Edit *edit = &body->action->edits.items[i];
+    for (; body->next_edit < body->action->edits.count; body->next_edit++) {
+        const Edit *edit = &body->action->edits.items[body->next_edit];
+        if (edit->span.end > span.end) break;
         copy_source(body, (Span){span.start, edit->span.start});
         write_edit(body, edit);
         span.start = edit->span.end;
@@ -92,8 +96,31 @@ static void write_trailing_comments(Body *body, uint32_t end) {
     }
 }
 
-void emit_action(Buf *out, const Action *action, const Options *options, const char *version) {
-    write_config(out, action, options->tags);
+static void write_prelude(Body *body, Span prelude) {
+    size_t start = body->sql.out->len;
+    write_comment_lines_before(body, prelude.start);
+    write_edited(body, prelude);
+    /* The CLI adds a semicolon of its own where it mistakes the last line's `--` for a comment. */
+    buf_add_text(body->sql.out, ends_unsafely(&body->sql, start) ? "\n;\n" : ";\n");
+}
+
+/* Not indented, as that would change a string that spans lines. */
+static void write_pre_operations(Body *body, const Candidate *typed) {
+    Buf *out = body->sql.out;
+    if (!typed->prelude.end && !typed->replaced_rows.len) return;
+    buf_add_text(out, "pre_operations {\n");
+    if (typed->prelude.end) write_prelude(body, typed->prelude);
+    if (typed->replaced_rows.len) {
+        buf_add_text(out, "${when(incremental(), ");
+        write_js_template(out, "DELETE FROM ${self()} WHERE ",
+                          str_format(out->arena, "%.*s;", STR_ARG(typed->replaced_rows)));
+        buf_add_text(out, ")}\n");
+    }
+    buf_add_text(out, "}\n\n");
+}
+
+void emit_action(Buf *out, const Action *action, const char *version) {
+    write_config(out, action);
     Body body = {.sql = {.out = out}, .action = action};
     if (action_type(action) == ACTION_DECLARATION) {
         if (action->comments.count) end_line(&body);
@@ -101,9 +128,10 @@ void emit_action(Buf *out, const Action *action, const Options *options, const c
         return;
     }
     end_line(&body);
+    if (action->typed) write_pre_operations(&body, action->typed);
     size_t start = out->len;
     Span span = action->typed ? action->typed->body : action->body;
-    if (!options->no_annotate) write_provenance(&body, version);
+    if (!action->options->no_annotate) write_provenance(&body, version);
     write_comment_lines_before(&body, span.start);
     write_edited(&body, span);
     write_trailing_comments(&body, span.end);

@@ -4,9 +4,8 @@
 
 #include "base/buf.h"
 #include "model/action.h"
-#include "model/options.h"
 
 /* Appends the action's whole file. `version` goes into the provenance comment. */
-void emit_action(Buf *out, const Action *action, const Options *options, const char *version);
+void emit_action(Buf *out, const Action *action, const char *version);
 
 #endif

@@ -1,16 +1,37 @@
 #include "emit/escape.h"
 
 #include "base/utf8.h"
+#include "emit/includes.h"
 #include "source/enclosure.h"
+#include "source/template.h"
 
 /* JavaScript, and so Dataform's lexer, ends a line at these. SQL does not. */
 static bool has_unicode_line_break(Str text) {
     return str_contains(text, STR("\xe2\x80\xa8")) || str_contains(text, STR("\xe2\x80\xa9"));
 }
 
+void write_js_member(Buf *out, Str name) {
+    /* Single quotes, as this may stand in a double-quoted SQL string. */
+    buf_add_text(out, str_is_identifier(name) ? "." : "['");
+    buf_add(out, name);
+    buf_add_text(out, str_is_identifier(name) ? "" : "']");
+}
+
+static void write_value_of(Buf *out, TemplatePiece piece) {
+    buf_add_text(out,
+                 piece.mark == MARK_VARIABLE ? "dataform.projectConfig.vars" : RUN_VALUES_MODULE);
+    write_js_member(out, piece.name);
+}
+
+static void write_interpolation(Buf *out, TemplatePiece piece) {
+    if (!piece.mark) return;
+    buf_add_text(out, "${");
+    write_value_of(out, piece);
+    buf_add_char(out, '}');
+}
+
 /* Hex escapes, because Dataform's lexer does not honour \` or \${ in a template. */
-static void write_template(Buf *out, Str text) {
-    buf_add_char(out, '`');
+static void write_template_text(Buf *out, Str text) {
     for (size_t i = 0; i < text.len; i++) {
         char c = text.ptr[i];
         if (c == '\\') buf_add_text(out, "\\\\");
@@ -19,12 +40,33 @@ static void write_template(Buf *out, Str text) {
         else if (c == '$' && i + 1 < text.len && text.ptr[i + 1] == '{') buf_add_text(out, "\\x24");
         else buf_add_char(out, c);
     }
+}
+
+void write_js_template(Buf *out, const char *code, Str text) {
     buf_add_char(out, '`');
+    buf_add_text(out, code);
+    while (text.len) {
+        TemplatePiece piece = template_cut(&text);
+        write_template_text(out, piece.text);
+        write_interpolation(out, piece);
+    }
+    buf_add_char(out, '`');
+}
+
+/* For text that needs no escape: Dataform evaluates ${} in code, names and strings alike. */
+static void write_interpolated(Buf *out, Str text) {
+    if (!template_has_marks(text)) buf_add(out, text);
+    else
+        while (text.len) {
+            TemplatePiece piece = template_cut(&text);
+            buf_add(out, piece.text);
+            write_interpolation(out, piece);
+        }
 }
 
 static void write_wrapped(Buf *out, Str text) {
     buf_add_text(out, "${");
-    write_template(out, text);
+    write_js_template(out, "", text);
     buf_add_char(out, '}');
 }
 
@@ -39,9 +81,17 @@ static void write_with_backslash_before(Buf *out, Str text, const char *characte
     }
 }
 
+static bool needs_template(Str text) {
+    return str_has_any(text, "\r\n") || has_unicode_line_break(text) || template_has_marks(text);
+}
+
 void write_js_string(Buf *out, Str text) {
-    if (str_has_any(text, "\r\n") || has_unicode_line_break(text)) {
-        write_template(out, text);
+    if (template_has_marks(text) && template_is_one_mark(text)) {
+        write_value_of(out, template_cut(&text));
+        return;
+    }
+    if (needs_template(text)) {
+        write_js_template(out, "", text);
         return;
     }
     buf_add_char(out, '"');
@@ -51,8 +101,7 @@ void write_js_string(Buf *out, Str text) {
 
 void write_js_key(Buf *out, Str key) {
     /* Written plainly, __proto__ would set the object's prototype; and a template is no key. */
-    bool is_computed =
-        str_equal(key, STR("__proto__")) || str_has_any(key, "\r\n") || has_unicode_line_break(key);
+    bool is_computed = str_equal(key, STR("__proto__")) || needs_template(key);
     if (is_computed) buf_add_char(out, '[');
     if (!is_computed && str_is_identifier(key)) buf_add(out, key);
     else write_js_string(out, key);
@@ -79,7 +128,9 @@ static Str without_trailing_js_blanks(Str text) {
  * job. */
 static void write_line_comment(SqlWriter *writer, Str comment) {
     Buf *out = writer->out;
-    if (has_unicode_line_break(comment)) {
+    /* Dataform evaluates nothing in a comment. */
+    if (has_unicode_line_break(comment) || template_has_marks(comment)) {
+        writer->last_line_comment = out->len + strlen("${`");
         write_wrapped(out, comment);
         return;
     }
@@ -102,7 +153,8 @@ static bool has_lone_return(Str text) {
 }
 
 static bool must_wrap(Enclosure found, Str text) {
-    if (!found.is_closed || has_lone_return(text)) return true;
+    if (!found.is_closed || found.kind == ENCLOSURE_BLOCK_COMMENT || has_lone_return(text))
+        return true;
     if (found.kind == ENCLOSURE_QUOTED_NAME)
         return str_has_any(text, "'\"{}") || str_contains(text, STR("--")) ||
                str_contains(text, STR("/*"));
@@ -113,6 +165,11 @@ static bool must_wrap(Enclosure found, Str text) {
 
 /* Writes what starts `sql`, and gives its length. */
 static size_t write_special(SqlWriter *writer, Str sql) {
+    if (sql.ptr[0] == MARK_VARIABLE || sql.ptr[0] == MARK_RUN_VALUE) {
+        Str rest = sql;
+        write_interpolation(writer->out, template_cut(&rest));
+        return sql.len - rest.len;
+    }
     Enclosure found = enclosure_at(sql);
     Str text = str_slice(sql, 0, found.length);
     if (found.kind == ENCLOSURE_NONE) {
@@ -122,19 +179,28 @@ static size_t write_special(SqlWriter *writer, Str sql) {
         else buf_add(writer->out, text = str_slice(sql, 0, 1));
     } else if (found.kind == ENCLOSURE_LINE_COMMENT) {
         write_line_comment(writer, text);
-    } else if (found.kind == ENCLOSURE_BLOCK_COMMENT && found.is_closed) {
+    } else if (found.kind == ENCLOSURE_BLOCK_COMMENT && found.is_closed &&
+               !template_has_marks(text)) {
         write_with_backslash_before(writer->out, text, "\\");
     } else if (must_wrap(found, text)) {
         write_wrapped(writer->out, text);
     } else {
-        buf_add(writer->out, text);
+        write_interpolated(writer->out, text);
     }
     return text.len;
 }
 
 void write_sql(SqlWriter *writer, Str sql) {
-    static const bool is_special[256] = {['\''] = true, ['"'] = true, ['`'] = true, ['#'] = true,
-                                         ['-'] = true,  ['/'] = true, ['{'] = true, ['}'] = true};
+    static const bool is_special[256] = {['\''] = true,
+                                         ['"'] = true,
+                                         ['`'] = true,
+                                         ['#'] = true,
+                                         ['-'] = true,
+                                         ['/'] = true,
+                                         ['{'] = true,
+                                         ['}'] = true,
+                                         [(unsigned char) MARK_VARIABLE] = true,
+                                         [(unsigned char) MARK_RUN_VALUE] = true};
     Str visible = without_trailing_js_blanks(sql);
     if (visible.len) writer->ends_in_semicolon = str_ends_with(visible, STR(";"));
     while (sql.len) {

@@ -11,14 +11,19 @@ typedef struct {
     bool ends_in_semicolon;   /* the SQL so far does, be it in a comment */
 } SqlWriter;
 
-/* Writes SQL so that Dataform compiles it back. `sql` starts and ends between tokens. */
+/* Writes SQL so that Dataform compiles it back. `sql` is a template, and starts and ends between
+ * tokens. */
 void write_sql(SqlWriter *writer, Str sql);
 
 /* Whether Dataform would misread the end of this body as the query of a table or view. */
 bool ends_unsafely(const SqlWriter *writer, size_t body_start);
 
-/* A JavaScript string that Dataform's lexer also sees as one. */
+/* A JavaScript expression for the template, which Dataform's lexer also reads rightly. */
 void write_js_string(Buf *out, Str text);
 void write_js_key(Buf *out, Str key);
+/* .name, or ['name'] */
+void write_js_member(Buf *out, Str name);
+/* The template as a JavaScript template literal, with `code` evaluated before its text. */
+void write_js_template(Buf *out, const char *code, Str text);
 
 #endif

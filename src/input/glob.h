@@ -7,4 +7,8 @@
 /* Whether it matches the path's last parts, as "*.sql" does at any depth. */
 bool glob_matches_end(Arena *scratch, Str glob, Str path);
 
+/* As in .gitignore: it may match a folder that the file is under, and a glob with a slash before
+ * its end starts at the top. */
+bool glob_covers(Arena *scratch, Str glob, Str path);
+
 #endif

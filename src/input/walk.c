@@ -94,9 +94,10 @@ void add_input_folder(Project *project, Str root, Str glob, Arena *arena) {
     }
 }
 
-void load_input(InputFile *file, Str encoding, Arena *arena) {
+void load_input(InputFile *file, Arena *arena) {
     if (file->failure.len) return;
     int error = file->location.len ? file_read(arena, file->location.ptr, &file->bytes) : 0;
     file->failure = error ? unreadable(arena, error)
-                          : source_decode(&file->source, file->bytes, encoding, arena);
+                          : source_decode(&file->source, file->bytes,
+                                          encoding_lookup(arena, file->options->encoding), arena);
 }

@@ -10,6 +10,6 @@ void add_input_file(Project *project, Str location, Arena *arena);
 void add_input_folder(Project *project, Str root, Str glob, Arena *arena);
 
 /* Reads and decodes the file, or sets its failure. */
-void load_input(InputFile *file, Str encoding, Arena *arena);
+void load_input(InputFile *file, Arena *arena);
 
 #endif

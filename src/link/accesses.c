@@ -183,7 +183,7 @@ void sort_accesses(Linker *linker, const uint32_t *order) {
         for (uint32_t at = linker->first_access[action]; at < linker->first_access[action + 1];
              at++) {
             const Access *access = &linker->accesses.items[at];
-            VEC_PUSH(linker->scratch, &objects[access->object].accesses, at);
+            if (access->uses) VEC_PUSH(linker->scratch, &objects[access->object].accesses, at);
             if (uses_write(access->uses))
                 VEC_PUSH(linker->scratch, &objects[access->object].writes, at);
         }

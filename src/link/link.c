@@ -22,9 +22,15 @@ const char *place_text(const Linker *linker, const Action *action) {
         .ptr;
 }
 
+static void publish(const Linker *linker, DiagnosticVec notes) {
+    for (uint32_t i = 0; i < notes.count; i++)
+        VEC_PUSH(linker->keep, &linker->project->warnings, notes.items[i]);
+}
+
 static void gather_actions(Linker *linker) {
     Project *project = linker->project;
     for (uint32_t file = 0; file < project->files.count; file++) {
+        publish(linker, project->files.items[file].notes);
         ActionVec actions = project->files.items[file].actions;
         for (uint32_t i = 0; i < actions.count; i++) {
             actions.items[i]->file = file;
@@ -34,11 +40,6 @@ static void gather_actions(Linker *linker) {
     }
     linker->actions = project->actions.items;
     linker->action_count = project->actions.count;
-}
-
-static void publish(const Linker *linker, DiagnosticVec notes) {
-    for (uint32_t i = 0; i < notes.count; i++)
-        VEC_PUSH(linker->keep, &linker->project->warnings, notes.items[i]);
 }
 
 /* Only now is it known which form each action takes. */
@@ -62,7 +63,7 @@ void link_project(Project *project, const Options *options, Arena *keep, Arena *
     collect_accesses(&linker);
     sort_accesses(&linker, NULL);
     separate_targets(&linker);
-    settle_declarations(&linker);
+    settle_what_runs(&linker);
     if (options->order == ORDER_FLOW) sort_accesses(&linker, schedule_by_flow(&linker));
     elect_owners(&linker);
     publish_notes(&linker);
@@ -72,4 +73,5 @@ void link_project(Project *project, const Options *options, Arena *keep, Arena *
     name_actions(&linker);
     list_dependencies(&linker);
     choose_paths(&linker);
+    list_variables(&linker);
 }

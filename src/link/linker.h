@@ -91,7 +91,8 @@ void collect_accesses(Linker *linker);
 /* Lists each object's accesses by this order of the actions; NULL is their numbering. */
 void sort_accesses(Linker *linker, const uint32_t *order);
 void separate_targets(Linker *linker);
-void settle_declarations(Linker *linker);
+/* Declarations and destinations change who writes a table, so they come before any order. */
+void settle_what_runs(Linker *linker);
 const uint32_t *schedule_by_flow(Linker *linker);
 void elect_owners(Linker *linker);
 void order_actions(Linker *linker);
@@ -100,6 +101,7 @@ void rewrite_references(Linker *linker);
 void list_dependencies(Linker *linker);
 void name_actions(Linker *linker);
 void choose_paths(Linker *linker);
+void list_variables(Linker *linker);
 
 /* ---- objects.c ---- */
 /* The object with these parts, or NULL. */

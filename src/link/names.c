@@ -50,6 +50,7 @@ static Str writer_name(const Linker *linker, const Action *action, Str table) {
 }
 
 static Str wanted_name(const Linker *linker, const Action *action, const Map *stems) {
+    if (action->typed) return action->typed->name;
     const Mention *target = action_target(action);
     if (target && object_name_kind(target->name) == OBJECT_TABLE)
         return writer_name(linker, action, object_name_parts(target->name).name);
@@ -62,11 +63,17 @@ static Str wanted_name(const Linker *linker, const Action *action, const Map *st
                : stem;
 }
 
+/* What the owner's name comes to under the variables' defaults. */
+static Str filled(const Linker *linker, Str part) {
+    return template_fill(linker->scratch, part, linker->options->vars);
+}
+
+/* A dataset that is a variable could be any, like one that is left to an unknown default. */
 static Str dataset_and_name(const Linker *linker, const Action *owner) {
     Str dataset = owner->name.dataset.len ? owner->name.dataset : linker->options->defaults.dataset;
-    return object_name_make(linker->scratch, OBJECT_TABLE,
-                            (NameParts){{0}, dataset, owner->name.name})
-        .key;
+    NameParts parts = {
+        {0}, template_has_marks(dataset) ? STR("") : dataset, filled(linker, owner->name.name)};
+    return object_name_make(linker->scratch, OBJECT_TABLE, parts).key;
 }
 
 /* Dataform matches a reference on just the parts that it gives, and ignores the defaults. */
@@ -75,7 +82,7 @@ static void find_ambiguous_owners(const Linker *linker, const Map *owners_by_nam
     Map by_dataset = {.arena = linker->scratch};
     for (uint32_t i = 0; i < actions.count; i++) {
         if (!actions.items[i]->is_owner ||
-            map_get(owners_by_name, actions.items[i]->name.name) == 1)
+            map_get(owners_by_name, filled(linker, actions.items[i]->name.name)) == 1)
             continue;
         VEC_PUSH(linker->scratch, &namesakes, actions.items[i]);
         map_count(&by_dataset, dataset_and_name(linker, actions.items[i]));
@@ -83,7 +90,8 @@ static void find_ambiguous_owners(const Linker *linker, const Map *owners_by_nam
     for (uint32_t i = 0; i < namesakes.count; i++) {
         Action *owner = namesakes.items[i];
         Str in_unknown_dataset =
-            object_name_make(linker->scratch, OBJECT_TABLE, (NameParts){.name = owner->name.name})
+            object_name_make(linker->scratch, OBJECT_TABLE,
+                             (NameParts){.name = filled(linker, owner->name.name)})
                 .key;
         owner->needs_full_name = !owner->name.dataset.len ||
                                  map_get(&by_dataset, dataset_and_name(linker, owner)) > 1 ||
@@ -96,12 +104,12 @@ void name_actions(Linker *linker) {
     Map taken = {.arena = linker->scratch}, stems = {.arena = linker->scratch};
     for (uint32_t i = 0; i < project->actions.count; i++) {
         if (project->actions.items[i]->is_owner)
-            map_count(&taken, project->actions.items[i]->name.name);
+            map_count(&taken, filled(linker, project->actions.items[i]->name.name));
     }
     find_ambiguous_owners(linker, &taken);
     for (uint32_t i = 0; i < project->actions.count; i++) {
         if (project->actions.items[i]->is_owner)
-            *map_slot(&taken, project->actions.items[i]->name.name) = 1;
+            *map_slot(&taken, filled(linker, project->actions.items[i]->name.name)) = 1;
     }
     for (uint32_t i = 0; i < project->files.count; i++)
         map_count(&stems, path_stem(project->files.items[i].source.path));

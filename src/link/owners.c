@@ -11,11 +11,21 @@ static ActionType proposal(const Linker *linker, const Access *access) {
     return aims_at(linker, access) ? action_type(action_of(linker, access)) : ACTION_OPERATIONS;
 }
 
+static bool is_destination(const Linker *linker, const Access *access) {
+    return proposal(linker, access) != ACTION_OPERATIONS &&
+           action_of(linker, access)->typed->is_destination;
+}
+
 static void overturn(const Linker *linker, const Access *access, DiagnosticCode code,
                      const char *reason) {
     Action *action = action_of(linker, access);
     warn(linker, code, action, action->offset, "%.*s %s stays as operations: %s.",
          STR_ARG(action->label), object_text(linker, access->object), reason);
+    if (is_destination(linker, access)) {
+        linker->accesses.items[access - linker->accesses.items].uses &= USE_READ;
+        action->mentions.count = action->target;
+        action->target = NO_INDEX;
+    }
     action->typed = NULL;
 }
 
@@ -111,13 +121,6 @@ void separate_targets(Linker *linker) {
     }
 }
 
-void settle_declarations(Linker *linker) {
-    if (linker->options->plain_create != STRATEGY_TYPED) return;
-    for (uint32_t i = 0; i < linker->objects.count; i++)
-        settle_declaration(linker, &linker->objects.items[i]);
-    sort_accesses(linker, NULL);
-}
-
 static bool has_proposal(const Linker *linker, const Object *object, ActionType type) {
     for (uint32_t i = 0; i < object->writes.count; i++) {
         if (proposal(linker, access_at(linker, object->writes, i)) == type) return true;
@@ -154,6 +157,40 @@ static void overturn_unsafe_incrementals(const Linker *linker, const Object *obj
         if (is_duplicate) overturn(linker, access, DIAG_DUPLICATE_TARGET, reason);
         else if (!is_merge) overturn(linker, access, DIAG_FALLBACK_OPERATIONS, reason);
     }
+}
+
+/* SQL that itself creates the table, or is typed on it, outranks a guess from a path. */
+static const Action *rival_of_destinations(const Linker *linker, const Object *object) {
+    for (uint32_t i = 0; i < object->writes.count; i++) {
+        const Access *access = access_at(linker, object->writes, i);
+        if (!is_destination(linker, access) &&
+            ((access->uses & USE_CREATE) || proposal(linker, access) != ACTION_OPERATIONS))
+            return action_of(linker, access);
+    }
+    return NULL;
+}
+
+static void settle_destinations(const Linker *linker, const Object *object) {
+    const Action *winner = rival_of_destinations(linker, object);
+    for (uint32_t i = 0; i < object->writes.count; i++) {
+        const Access *access = access_at(linker, object->writes, i);
+        if (!is_destination(linker, access)) continue;
+        const char *danger = !winner && proposal(linker, access) == ACTION_INCREMENTAL
+                                 ? why_incremental_is_unsafe(linker, object)
+                                 : NULL;
+        if (winner) overturn_duplicate(linker, access, winner);
+        else if (danger) overturn(linker, access, DIAG_FALLBACK_OPERATIONS, danger);
+        else winner = action_of(linker, access);
+    }
+}
+
+void settle_what_runs(Linker *linker) {
+    for (Object *object = linker->objects.items;
+         object < linker->objects.items + linker->objects.count; object++) {
+        settle_destinations(linker, object);
+        if (has_proposal(linker, object, ACTION_DECLARATION)) settle_declaration(linker, object);
+    }
+    sort_accesses(linker, NULL);
 }
 
 static void elect_owner(Linker *linker, Object *object) {

@@ -31,10 +31,25 @@ static bool may_repeat_a_target(const Linker *linker, const Object *object) {
             is_owned(linker, (NameParts){defaults.project, {0}, parts.name}));
 }
 
-static void declare_if_external(Linker *linker, Object *object) {
+/* The name with the reader's variables, and the defaults for what it leaves out. */
+static NameParts declared_name(const Mention *read) {
+    NameParts name = object_name_parts(read->name), written = mention_written_parts(read);
+    return (NameParts){written.project.len ? written.project : name.project,
+                       written.dataset.len ? written.dataset : name.dataset, written.name};
+}
+
+/* A ref() gives the owner's name, so it would cut the reader loose from any variable of its own. */
+static bool ref_keeps_variables(const Mention *read, const Action *owner) {
+    NameParts mine = mention_written_parts(read), theirs = owner->name;
+    return (!template_has_marks(mine.project) || str_equal(mine.project, theirs.project)) &&
+           (!template_has_marks(mine.dataset) || str_equal(mine.dataset, theirs.dataset)) &&
+           (!template_has_marks(mine.name) || str_equal(mine.name, theirs.name));
+}
+
+static void declare_if_external(Linker *linker, Object *object, const Mention *read) {
     if (object->is_considered_for_declaration) return;
     object->is_considered_for_declaration = true;
-    NameParts parts = object_name_parts(object->name);
+    NameParts parts = declared_name(read);
     if (!parts.dataset.len || str_starts_with(parts.dataset, STR("region-")) ||
         !dataform_can_name(parts, true))
         return;
@@ -79,7 +94,7 @@ static void count_unresolved(Rewriter *rewriter, const Mention *mention) {
     if (mention_is(mention, MENTION_METADATA | MENTION_DOUBTFUL) ||
         !object_name_parts(mention->name).dataset.len)
         return;
-    Str name = object_name_text(linker->keep, mention->name);
+    Str name = template_display(linker->keep, object_name_text(linker->keep, mention->name));
     if (mention_is(mention, MENTION_WILDCARD))
         name = str_format(linker->keep, "%.*s%s*", STR_ARG(name),
                           object_name_parts(mention->name).name.len ? "" : ".");
@@ -95,7 +110,7 @@ static bool rewrite_read(Rewriter *rewriter, const Site *site) {
     bool is_written_here = access && uses_write(access->uses);
     bool is_pinned = !object || mention_is(site->mention, MENTION_PINNED);
     if (!is_pinned && !is_written_here && !object->owner && linker->options->declare_external)
-        declare_if_external(linker, object);
+        declare_if_external(linker, object, site->mention);
     if (!object || !object->owner) {
         if (!is_written_here) count_unresolved(rewriter, site->mention);
         return false;
@@ -105,6 +120,7 @@ static bool rewrite_read(Rewriter *rewriter, const Site *site) {
         explain_literal_read(rewriter, site, access);
         return false;
     }
+    if (!ref_keeps_variables(site->mention, object->owner)) return false;
     VEC_PUSH(linker->scratch, &rewriter->edits,
              (Edit){site->mention->span, EDIT_REF, .target = object->owner});
     linker->project->refs_rewritten++;
@@ -143,6 +159,8 @@ static void rewrite_action(Rewriter *rewriter) {
     Action *action = rewriter->action;
     Map bare_names = {.arena = linker->scratch};
     rewriter->edits.count = 0;
+    for (uint32_t i = 0; i < action->edits.count; i++)
+        VEC_PUSH(linker->scratch, &rewriter->edits, action->edits.items[i]);
     for (uint32_t i = 0; i < action->mentions.count; i++) {
         const Site *site = &linker->sites[rewriter->action->number][i];
         if (!mention_is(site->mention, MENTION_DEFERRED) && !rewrite_site(rewriter, site))

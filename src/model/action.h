@@ -2,6 +2,7 @@
 #ifndef SQL2SQLX_MODEL_ACTION_H
 #define SQL2SQLX_MODEL_ACTION_H
 
+#include "model/options.h"
 #include "names/mention.h"
 #include "source/diagnostic.h"
 
@@ -9,6 +10,7 @@ typedef struct Action Action;
 
 /* In the order of their names, which is how reports list them. */
 typedef enum {
+    ACTION_ASSERTION,
     ACTION_DECLARATION,
     ACTION_INCREMENTAL,
     ACTION_OPERATIONS,
@@ -23,7 +25,7 @@ typedef struct {
 
 typedef VEC(Pair) PairVec;
 
-/* Strings are values, not yet escaped. Those marked SQL are pasted into the DDL by Dataform. */
+/* Strings are templates, not yet escaped. Those marked SQL are pasted into the DDL by Dataform. */
 typedef struct {
     bool is_materialized, is_protected, has_description, requires_partition_filter;
     uint32_t partition_expiration_days;
@@ -53,6 +55,10 @@ typedef VEC(Edit) EditVec;
 typedef struct {
     ActionType type;
     bool is_merge;
+    bool is_destination; /* of a bare query, which as operations would write nothing */
+    Str name;            /* for an assertion, which owns no table */
+    Span prelude;        /* statements to run first, without the last semicolon */
+    Str replaced_rows;   /* SQL: those that an incremental deletes before it inserts */
     Span body;
     Config config;
     EditVec edits;
@@ -62,13 +68,16 @@ typedef struct {
 struct Action {
     /* ---- From planning. A declaration of an external table has no source. ---- */
     const Source *source;
-    uint32_t offset;  /* of the first token */
-    Span body;        /* as operations */
-    SpanVec comments; /* all that are this action's, inside the body or not */
-    Str label;        /* the kind of statement, in capitals */
+    const Options *options; /* of its file */
+    uint32_t offset;        /* of the first token */
+    Span body;              /* as operations */
+    SpanVec comments;       /* all that are this action's, inside the body or not */
+    Str label;              /* the kind of statement, in capitals */
     MentionVec mentions;
-    uint32_t target; /* the mention of what the statement acts on, or NO_INDEX */
-    bool can_own;    /* it creates a table whose name Dataform can hold */
+    uint32_t target;               /* the mention of what the statement acts on, or NO_INDEX */
+    StrVec run_values, parameters; /* the names of those that were replaced, and that were not */
+    EditVec edits;                 /* linking adds more, and leaves them sorted and disjoint */
+    bool can_own;                  /* it creates a table whose name Dataform can hold */
     bool is_query;
     bool calls_error;
     bool keeps_place; /* its effects are unknown, so nothing in its file may pass it */
@@ -83,7 +92,7 @@ struct Action {
     bool needs_full_name; /* the parts below could also mean another action */
     NameParts name;
     Str path;
-    EditVec edits; /* sorted and disjoint */
+
     VEC(const Action *) dependencies;
     Str sqlx; /* from emission */
 };
@@ -98,8 +107,8 @@ static inline const Mention *action_target(const Action *action) {
 }
 
 static inline const char *action_type_name(ActionType type) {
-    static const char *const names[] = {"declaration", "incremental", "operations", "table",
-                                        "view"};
+    static const char *const names[] = {"assertion",  "declaration", "incremental",
+                                        "operations", "table",       "view"};
     return names[type];
 }
 

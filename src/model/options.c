@@ -1,25 +1,71 @@
 #include "model/options.h"
 
-#include "base/utf8.h"
-
-typedef enum { OPTION_TEXT, OPTION_CHOICE, OPTION_FLAG, OPTION_LIST, OPTION_COUNT } OptionKind;
-
-typedef struct {
-    const char *name;
-    OptionKind kind;
-    size_t offset;
-    const char *choices;
-} OptionRow;
-
 static const OptionRow ROWS[] = {
-#define X(name, kind, field, value, help) {name, OPTION_##kind, offsetof(Options, field), value},
-    OPTIONS(X)
+#define X(name, kind, scope, field, value, help) \
+    {name,  OPTION_##kind, SCOPE_##scope, offsetof(Options, field), sizeof((Options *)0)->field, \
+     value, help},
+    OPTIONS(X) ACTION_OPTIONS(X)
 #undef X
 };
+
+_Static_assert(COUNT_OF(ROWS) <= 64, "Options.given has a bit for each row");
+
+const OptionRow *option_row(size_t index) { return index < COUNT_OF(ROWS) ? &ROWS[index] : NULL; }
+uint64_t option_bit(const OptionRow *row) { return (uint64_t)1 << (row - ROWS); }
+
+static Str without_leading_joiners(Str text) {
+    while (text.len && (text.ptr[0] == '-' || text.ptr[0] == '_')) text = str_after(text, 1);
+    return text;
+}
+
+bool same_key(Str a, Str b) {
+    for (;; a = str_after(a, 1), b = str_after(b, 1)) {
+        a = without_leading_joiners(a);
+        b = without_leading_joiners(b);
+        if (!a.len || !b.len) return a.len == b.len;
+        if (to_lower(a.ptr[0]) != to_lower(b.ptr[0])) return false;
+    }
+}
+
+const OptionRow *option_find(Str name) {
+    for (const OptionRow *row = ROWS; row < ROWS + COUNT_OF(ROWS); row++) {
+        /* A flag gives one pair at a time, and a settings file several: var, vars. */
+        bool is_plural = row->kind == OPTION_PAIRS && str_ends_with(name, STR("s"));
+        if (same_key(str_slice(name, 0, name.len - is_plural), str_from(row->name))) return row;
+    }
+    return NULL;
+}
+
+Str choice_name(const char *choices, unsigned index) {
+    Str rest = str_from(choices);
+    for (; index; index--) str_cut(&rest, '|');
+    return str_cut(&rest, '|');
+}
 
 Options options_default(void) {
     return (Options){
         .default_location = STR("US"), .include = STR("*.sql"), .encoding = STR("utf-8")};
+}
+
+void variables_set(VariableVec *variables, Variable variable, Arena *arena) {
+    const Variable *known = variable_find(*variables, variable.name);
+    if (known) variables->items[known - variables->items] = variable;
+    else VEC_PUSH(arena, variables, variable);
+}
+
+void options_merge(Options *into, Options *from, uint64_t except, Arena *arena) {
+    for (const OptionRow *row = ROWS; row < ROWS + COUNT_OF(ROWS); row++) {
+        if (!(from->given & option_bit(row))) continue;
+        if (row->kind != OPTION_PAIRS) {
+            if (!(except & option_bit(row)))
+                memcpy(option_field(into, row), option_field(from, row), row->size);
+            continue;
+        }
+        VariableVec *pairs = option_field(into, row), *more = option_field(from, row);
+        for (uint32_t i = 0; i < more->count; i++) {
+            if (!variable_find(*pairs, more->items[i].name)) VEC_PUSH(arena, pairs, more->items[i]);
+        }
+    }
 }
 
 NameParts options_project_defaults(const Options *options) {
@@ -27,68 +73,4 @@ NameParts options_project_defaults(const Options *options) {
     if (!defaults.project.len) defaults.project = STR(SCAFFOLD_PROJECT);
     if (!defaults.dataset.len) defaults.dataset = STR(SCAFFOLD_DATASET);
     return defaults;
-}
-
-static bool parse_choice(Str choices, Str value, unsigned *choice) {
-    for (unsigned i = 0; choices.len; i++) {
-        if (!str_equal(str_cut(&choices, '|'), value)) continue;
-        *choice = i;
-        return true;
-    }
-    return false;
-}
-
-static bool parse_count(Str value, unsigned *count) {
-    unsigned number = 0;
-    for (size_t i = 0; i < value.len; i++) {
-        if (!is_digit(value.ptr[i]) || i >= 9) return false;
-        number = number * 10 + (unsigned)(value.ptr[i] - '0');
-    }
-    if (value.len) *count = number;
-    return value.len > 0;
-}
-
-static StrVec parse_list(Arena *arena, Str value) {
-    StrVec items = {0};
-    while (value.len) {
-        Str item = str_trim(str_cut(&value, ','));
-        if (item.len) VEC_PUSH(arena, &items, str_copy(arena, item));
-    }
-    return items;
-}
-
-/* Gives what the value should have been, or NULL. */
-static const char *store(const OptionRow *row, void *field, Arena *arena, Str value) {
-    unsigned choice;
-    switch (row->kind) {
-    case OPTION_CHOICE:
-        return parse_choice(str_from(row->choices), value, field) ? NULL : row->choices;
-    case OPTION_COUNT: return parse_count(value, field) ? NULL : "a whole number, 0 or more";
-    case OPTION_FLAG:
-        if (!parse_choice(STR("false|true"), value, &choice)) return "true|false";
-        *(bool *)field = choice;
-        return NULL;
-    case OPTION_LIST:
-    case OPTION_TEXT:
-        if (utf8_valid_length(value) < value.len) return "UTF-8 text";
-        if (row->kind == OPTION_TEXT && !str_trim(value).len) return "a value";
-        if (row->kind == OPTION_LIST) *(StrVec *)field = parse_list(arena, value);
-        else *(Str *)field = str_copy(arena, value);
-        return NULL;
-    }
-    return NULL;
-}
-
-Str options_set(Options *options, Arena *arena, Str name, const char *value) {
-    for (const OptionRow *row = ROWS; row < ROWS + COUNT_OF(ROWS); row++) {
-        if (!str_equal(str_from(row->name), name)) continue;
-        if (!value && row->kind != OPTION_FLAG)
-            return str_format(arena, "--%s needs a value", row->name);
-        Str text = value ? str_from(value) : STR("true");
-        const char *wanted = store(row, (char *)options + row->offset, arena, text);
-        return wanted ? str_format(arena, "--%s takes %s, not '%s'", row->name, wanted,
-                                   utf8_printable(arena, text).ptr)
-                      : STR("");
-    }
-    return str_format(arena, "unknown option '%s'", utf8_printable(arena, name).ptr);
 }

@@ -1,34 +1,64 @@
-/* Every option of a conversion, declared once. The API, the flags and --help all read this table.
- */
+/* Every option of a conversion, declared once. The API, the flags, --help, the settings file and
+ * `init` all read these tables. */
 #ifndef SQL2SQLX_MODEL_OPTIONS_H
 #define SQL2SQLX_MODEL_OPTIONS_H
 
 #include "names/object_name.h"
+#include "source/template.h"
 
-/* X(name, kind, field, value, help). For a CHOICE, `value` lists the choices, the default first,
- * in the order of the field's enum. For the other kinds it is what --help calls the value. */
+#define SYNTAX_NAMES "jinja|go|dollar|braces|at|brackets"
+
+/* X(name, kind, scope, field, value, help). For a CHOICE, `value` lists the choices, the default
+ * first, in the order of the field's enum. For the other kinds it is what --help calls the value.
+ * The scope says whether an override can set it for some paths. */
 // clang-format off
 #define OPTIONS(X) \
-    X("default-project", TEXT, defaults.project, "ID", "project of names that give none") \
-    X("default-dataset", TEXT, defaults.dataset, "ID", "dataset of names that give none") \
-    X("default-location", TEXT, default_location, "LOCATION", "location for workflow_settings.yaml (default: US)") \
-    X("order", CHOICE, order, "path|flow", "order files by sorted path, or by the flow of data") \
-    X("order-file", TEXT, order_file, "FILE", "order files as FILE lists them, a path a line") \
-    X("layout", CHOICE, layout, "mirror|flat", "keep the input's folders, or write to one") \
-    X("insert-strategy", CHOICE, insert_strategy, "operations|incremental", "what INSERT ... SELECT becomes") \
-    X("merge-strategy", CHOICE, merge_strategy, "operations|incremental-when-safe", "what MERGE becomes") \
-    X("plain-create", CHOICE, plain_create, "operations|declaration", "what CREATE TABLE without a query becomes") \
-    X("if-not-exists", CHOICE, if_not_exists, "operations|table", "what CREATE ... IF NOT EXISTS ... AS becomes") \
-    X("declare-external", FLAG, declare_external, NULL, "declare the tables that are read and never created") \
-    X("no-protected", FLAG, no_protected, NULL, "let a full refresh rebuild incremental tables") \
-    X("no-annotate", FLAG, no_annotate, NULL, "leave out the '-- source:' comments") \
-    X("tags", LIST, tags, "TAG,...", "tags for every action") \
-    X("include", TEXT, include, "GLOB", "which files of a folder to read (default: *.sql)") \
-    X("encoding", TEXT, encoding, "NAME", "encoding of the input (default: utf-8)") \
-    X("jobs", COUNT, jobs, "N", "threads to use (default: 0, one per core)") \
-    X("overwrite", FLAG, overwrite, NULL, "replace earlier output, and remove what is stale") \
-    X("init-project", FLAG, init_project, NULL, "also write workflow_settings.yaml")
+    X("output", PATH, PROJECT, output, "DIR", "where to write; usually a Dataform project's definitions/") \
+    X("default-project", TEXT, PROJECT, defaults.project, "ID", "project of names that give none") \
+    X("default-dataset", TEXT, PROJECT, defaults.dataset, "ID", "dataset of names that give none") \
+    X("default-location", TEXT, PROJECT, default_location, "LOCATION", "location for workflow_settings.yaml (default: US)") \
+    X("include", TEXT, PROJECT, include, "GLOB", "which files of a folder to read (default: *.sql)") \
+    X("exclude", LIST, PROJECT, exclude, "GLOB,...", "files and folders to leave out") \
+    X("encoding", TEXT, FILE, encoding, "NAME", "encoding of the input (default: utf-8)") \
+    X("order", CHOICE, PROJECT, order, "path|flow", "order files by sorted path, or by the flow of data") \
+    X("order-file", PATH, PROJECT, order_file, "FILE", "order files as FILE lists them, a path a line") \
+    X("placeholders", SYNTAXES, FILE, placeholders, "SYNTAX,...", "any of jinja {{ x }}, go {{.X}}, dollar ${x}, braces {x}, at @x, brackets [X]; or all") \
+    X("var", PAIRS, PROJECT, vars, "NAME=VALUE", "a placeholder's value, and the default of its Dataform variable") \
+    X("inline-vars", FLAG, FILE, inline_vars, NULL, "write those values into the SQL, in place of variables") \
+    X("param", PAIRS, PROJECT, params, "NAME=SQL", "the expression for a query parameter such as @NAME") \
+    X("run-values", CHOICE, PROJECT, run_values, "auto|always|never", "replace @run_date, {{ ds }} and their kin; auto does so with --placeholders, --param or --select-as") \
+    X("select-as", CHOICE, FILE, select_as, "operations|table|view|incremental|assertion", "what a file's bare query becomes") \
+    X("select-target", PATTERN, FILE, select_target, "PATTERN", "paths whose {project}, {dataset} and {name} say where it goes (default: {name}.sql)") \
+    X("destination", NAME, FILE, destination, "TABLE", "where it goes, if the path does not say it all, as in mart.{name}") \
+    X("dated-queries", CHOICE, FILE, dated_queries, "convert|operations|replace-partition", "what to do if it takes a run date, and so fills one partition") \
+    X("partition-column", TEXT, FILE, partition_column, "COLUMN", "the DATE column of that partition, where the query does not show it") \
+    X("insert-strategy", CHOICE, FILE, insert_strategy, "operations|incremental", "what INSERT ... SELECT becomes") \
+    X("merge-strategy", CHOICE, FILE, merge_strategy, "operations|incremental-when-safe", "what MERGE becomes") \
+    X("plain-create", CHOICE, FILE, plain_create, "operations|declaration", "what CREATE TABLE without a query becomes") \
+    X("if-not-exists", CHOICE, FILE, if_not_exists, "operations|table", "what CREATE ... IF NOT EXISTS ... AS becomes") \
+    X("declare-external", FLAG, PROJECT, declare_external, NULL, "declare the tables that are read and never created") \
+    X("no-protected", FLAG, FILE, no_protected, NULL, "let a full refresh rebuild incremental tables") \
+    X("no-annotate", FLAG, FILE, no_annotate, NULL, "leave out the '-- source:' comments") \
+    X("tags", LIST, FILE, tags, "TAG,...", "tags for every action") \
+    X("layout", CHOICE, PROJECT, layout, "mirror|flat", "keep the input's folders, or write to one") \
+    X("init-project", FLAG, PROJECT, init_project, NULL, "also write workflow_settings.yaml") \
+    X("overwrite", FLAG, PROJECT, overwrite, NULL, "replace earlier output, and remove what is stale") \
+    X("report", PATH, PROJECT, report, "FILE", "write a JSON report") \
+    X("dry-run", FLAG, PROJECT, dry_run, NULL, "convert and report, but write no SQLX") \
+    X("jobs", COUNT, PROJECT, jobs, "N", "threads to use (default: 0, one per core)") \
+    X("quiet", FLAG, PROJECT, quiet, NULL, "print only failures and errors") \
+    X("verbose", FLAG, PROJECT, verbose, NULL, "also list every warning and file")
+
+/* Dataform's own options for an action. Only the settings file has these. */
+#define ACTION_OPTIONS(X) \
+    X("disabled", FLAG, FILE, disabled, NULL, "keep the action from running") \
+    X("hermetic", CHOICE, FILE, hermetic, "unset|true|false", "whether every dependency is declared") \
+    X("assertions", ASSERTIONS, FILE, assertions, NULL, "uniqueKey, uniqueKeys, nonNull and rowConditions, for a typed action") \
+    X("onSchemaChange", CHOICE, FILE, on_schema_change, SCHEMA_CHANGES, "for an incremental") \
+    X("updatePartitionFilter", TEXT, FILE, update_partition_filter, "SQL", "for an incremental with a unique key")
 // clang-format on
+
+#define SCHEMA_CHANGES "unset|IGNORE|FAIL|EXTEND|SYNCHRONIZE"
 
 /* What workflow_settings.yaml says where no option does. */
 #define SCAFFOLD_PROJECT "your-gcp-project"
@@ -38,24 +68,87 @@ enum { ORDER_PATH, ORDER_FLOW };
 enum { LAYOUT_MIRROR, LAYOUT_FLAT };
 /* For the four strategies, whose second choice is the typed action. */
 enum { STRATEGY_OPERATIONS, STRATEGY_TYPED };
+enum { RUN_VALUES_AUTO, RUN_VALUES_ALWAYS, RUN_VALUES_NEVER };
+enum {
+    SELECT_AS_OPERATIONS,
+    SELECT_AS_TABLE,
+    SELECT_AS_VIEW,
+    SELECT_AS_INCREMENTAL,
+    SELECT_AS_ASSERTION
+};
+enum { DATED_CONVERT, DATED_OPERATIONS, DATED_REPLACE_PARTITION };
+enum { HERMETIC_UNSET, HERMETIC_TRUE, HERMETIC_FALSE };
+
+typedef struct {
+    VEC(StrVec) unique_keys;
+    StrVec non_null, row_conditions;
+} Assertions;
 
 typedef struct {
     NameParts defaults;
-    Str default_location, order_file, include, encoding;
+    Str output, report, default_location, order_file, include, encoding;
+    Str select_target, destination, partition_column, update_partition_filter;
+    StrVec exclude, tags;
+    VariableVec vars, params;
+    Assertions assertions;
+    unsigned placeholders; /* a bit for each of SYNTAX_NAMES */
     unsigned order, layout, insert_strategy, merge_strategy, plain_create, if_not_exists, jobs;
-    bool declare_external, no_protected, no_annotate, overwrite, init_project;
-    StrVec tags;
+    unsigned run_values, select_as, dated_queries, hermetic, on_schema_change;
+    bool inline_vars, declare_external, no_protected, no_annotate, overwrite, init_project;
+    bool dry_run, quiet, verbose, disabled;
+    uint64_t given; /* a bit for each row that has been set */
 } Options;
 
+typedef enum {
+    OPTION_TEXT,
+    OPTION_PATH,
+    OPTION_PATTERN,
+    OPTION_NAME, /* each a Str */
+    OPTION_CHOICE,
+    OPTION_COUNT,
+    OPTION_SYNTAXES, /* each an unsigned */
+    OPTION_FLAG,
+    OPTION_LIST,
+    OPTION_PAIRS,
+    OPTION_ASSERTIONS,
+} OptionKind;
+
+typedef enum { SCOPE_PROJECT, SCOPE_FILE } OptionScope;
+
+typedef struct {
+    const char *name;
+    OptionKind kind;
+    OptionScope scope;
+    size_t offset, size;
+    const char *value, *help;
+} OptionRow;
+
+#define X(...) +1 // NOLINT(bugprone-macro-parentheses)
+enum { FLAG_OPTION_COUNT = 0 OPTIONS(X) };
+#undef X
+
+/* The rows of both tables; NULL past the last. */
+const OptionRow *option_row(size_t index);
+/* Spelt with dashes, underscores or capitals. NULL if there is none. */
+const OptionRow *option_find(Str name);
+uint64_t option_bit(const OptionRow *row);
+static inline void *option_field(Options *options, const OptionRow *row) {
+    return (char *)options + row->offset;
+}
+bool same_key(Str a, Str b);
+
+/* Of "a|b|c". */
+Str choice_name(const char *choices, unsigned index);
+static inline Str syntax_name(unsigned syntax) { return choice_name(SYNTAX_NAMES, syntax); }
+
 Options options_default(void);
+/* Copies the rows that `from` was given, but for those in `except`. Pairs are merged by name. */
+void options_merge(Options *into, Options *from, uint64_t except, Arena *arena);
+void variables_set(VariableVec *variables, Variable variable, Arena *arena);
 
 static inline bool orders_by_path(const Options *options) {
     return options->order == ORDER_PATH && !options->order_file.len;
 }
-
-/* Gives what is wrong with the name or the value, or an empty string. A flag's value is "true",
- * "false" or NULL, which means true. */
-Str options_set(Options *options, Arena *arena, Str name, const char *value);
 
 /* The defaults that the generated project is expected to run under. */
 NameParts options_project_defaults(const Options *options);

@@ -39,7 +39,7 @@ static void place_warnings(Project *project, Arena *arena) {
     project->positions = ARENA_ARRAY(arena, Position, project->warnings.count);
     for (uint32_t i = 0; i < project->warnings.count; i++) {
         Diagnostic *warning = &project->warnings.items[i];
-        warning->message = utf8_printable(arena, warning->message);
+        warning->message = utf8_printable(arena, template_display(arena, warning->message));
         if (warning->source)
             project->positions[i] =
                 source_position_cached(&cache, warning->source, warning->offset);

@@ -10,10 +10,17 @@ typedef struct {
     Str location; /* where to read it; empty if `bytes` came from the caller */
     Str name;     /* source.path before it was made printable */
     Str bytes;
-    Str failure;          /* why it gave no actions; empty if all went well */
-    uint32_t listed_line; /* in the order file; 0 if it is not there */
+    const Options *options; /* with the overrides for its path */
+    Str failure;            /* why it gave no actions; empty if all went well */
+    uint32_t listed_line;   /* in the order file; 0 if it is not there */
     uint32_t statements, unparsed;
     ActionVec actions;
+    DiagnosticVec notes;
+    /* ---- For a survey ---- */
+    unsigned syntaxes,
+        doubtful_syntaxes; /* of the placeholders that it plainly has, and may have */
+    bool has_logic;
+    bool is_one_query;
 } InputFile;
 
 typedef struct {
@@ -24,6 +31,9 @@ typedef struct {
     Position *positions; /* of each warning, once finished */
     uint32_t refs_rewritten;
     StrVec refs_unresolved;
+    VariableVec variables; /* those in use, sorted */
+    StrVec run_values;     /* likewise */
+    PairVec includes;      /* paths from the root of the Dataform project, and their text */
     double elapsed_seconds;
 } Project;
 

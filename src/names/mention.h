@@ -35,7 +35,8 @@ typedef enum {
 } MentionFlag;
 
 typedef struct {
-    ObjectName name;
+    ObjectName name; /* with each variable that has a value filled in */
+    Str written;     /* the path as a template, if it has placeholders */
     Span span;
     Use use;
     unsigned flags;
@@ -53,6 +54,8 @@ static inline bool mention_is(const Mention *mention, unsigned any_of) {
 
 /* The parts that the SQL spells out, without defaults. */
 static inline NameParts mention_written_parts(const Mention *mention) {
+    if (mention->written.len)
+        return name_parts_split(mention->written, object_name_kind(mention->name));
     NameParts parts = object_name_parts(mention->name);
     if (!mention_is(mention, MENTION_HAS_PROJECT)) parts.project = STR("");
     if (!mention_is(mention, MENTION_HAS_DATASET)) parts.dataset = STR("");

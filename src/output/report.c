@@ -47,6 +47,16 @@ static json_t *failures(const Project *project) {
     return object;
 }
 
+static json_t *variables(VariableVec all) {
+    json_t *object = json_object();
+    for (uint32_t i = 0; i < all.count; i++) {
+        object = json_with_member(object, all.items[i].name.ptr,
+                                  all.items[i].value.ptr ? json_from_str(all.items[i].value)
+                                                         : json_null());
+    }
+    return object;
+}
+
 Str report_json(const Project *project, Arena *arena) {
     Totals totals = project_totals(project);
     json_t *report =
@@ -60,5 +70,6 @@ Str report_json(const Project *project, Arena *arena) {
     report = json_with_member(report, "elapsed_seconds", json_real(project->elapsed_seconds));
     report = json_with_member(report, "input_bytes", json_count(totals.bytes));
     report = json_with_member(report, "statements_unparsed", json_count(totals.unparsed));
+    report = json_with_member(report, "variables", variables(project->variables));
     return json_to_text(arena, report);
 }

@@ -4,8 +4,8 @@
 
 #include "model/options.h"
 
-/* Where it goes for this output folder: beside a folder named definitions, and else in it. */
-Str scaffold_path(Arena *arena, Str folder);
-Str scaffold_text(Arena *arena, const Options *options);
+/* Where it and includes/ go: beside an output folder named definitions, and else in it. */
+Str project_root(Str folder);
+Str scaffold_text(Arena *arena, const Options *options, VariableVec variables);
 
 #endif

@@ -161,11 +161,17 @@ static bool write_manifest(Writer *writer) {
                       manifest_to_text(writer->arena, writer->now));
 }
 
-static void write_scaffold(Writer *writer) {
-    Str path = scaffold_path(writer->arena, writer->folder);
-    if (!writer->options->overwrite && !access(path.ptr, F_OK))
+static bool write_project_file(Writer *writer, Str name, Str content) {
+    Str path = path_join(writer->arena, project_root(writer->folder), name), old;
+    bool exists = !file_read(writer->arena, path.ptr, &old);
+    if (exists && str_equal(old, content)) return true;
+    if (exists && !writer->options->overwrite) {
         notice(writer, "kept", path, "pass --overwrite to replace it");
-    else write_file(writer, path, scaffold_text(writer->arena, writer->options));
+        return true;
+    }
+    return succeeded(writer, folder_create(writer->arena, path_folder(path)), "create",
+                     path_folder(path)) &&
+           write_file(writer, path, content);
 }
 
 WriteResult write_tree(const Project *project, const Options *options, Str folder, const Pool *pool,
@@ -175,6 +181,11 @@ WriteResult write_tree(const Project *project, const Options *options, Str folde
     bool ok = may_write(&writer) && read_earlier_manifest(&writer) &&
               settle_earlier_files(&writer) && create_folders(&writer) &&
               write_actions(&writer, pool) && write_manifest(&writer);
-    if (ok && options->init_project) write_scaffold(&writer);
+    for (uint32_t i = 0; ok && i < project->includes.count; i++)
+        ok = write_project_file(&writer, project->includes.items[i].key,
+                                project->includes.items[i].value);
+    if (ok && options->init_project)
+        write_project_file(&writer, STR("workflow_settings.yaml"),
+                           scaffold_text(arena, options, project->variables));
     return writer.result;
 }

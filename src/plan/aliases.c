@@ -2,8 +2,22 @@
 #include "base/map.h"
 #include "plan/planner.h"
 #include "resolve/outputs.h"
+#include "syntax/spelling.h"
 
-static Refusal check_list_names_columns(const Query *query, QueryOutput output) {
+/* A placeholder outside a string could be a comma, an alias or a name that is renamed. */
+static Refusal check_text_is_known(const Planner *planner, TokenRange range) {
+    for (uint32_t at = range.first; at < range.end && planner->tokens->source->placeholders.count;
+         at++) {
+        if (kind_is_identifier(token_kind(planner->tokens, at)) &&
+            template_has_marks(name_of(planner, at))) {
+            return (Refusal){"a placeholder could change the columns or their names", at};
+        }
+    }
+    return PROVEN;
+}
+
+static Refusal check_list_names_columns(const Planner *planner, const Query *query,
+                                        QueryOutput output) {
     uint32_t first = query->range.first;
     if (!output.list)
         return (Refusal){"the query does not end in a select list that names its columns", first};
@@ -11,7 +25,12 @@ static Refusal check_list_names_columns(const Query *query, QueryOutput output) 
     if (output.list->makes_values)
         return (Refusal){"SELECT AS STRUCT and SELECT AS VALUE have no columns to name", first};
     for (uint32_t i = 0; i < output.list->items.count; i++) {
-        const Expr *value = output.list->items.items[i].value;
+        SelectItem item = output.list->items.items[i];
+        const Expr *value = item.value;
+        Refusal why = check_text_is_known(
+            planner,
+            (TokenRange){value->range.first, item.alias ? item.alias + 1 : value->range.end});
+        if (why.reason) return why;
         if (value->kind == EXPR_STAR)
             return (Refusal){"the columns that * expands to are not known", value->range.first};
     }
@@ -23,6 +42,8 @@ static Refusal check_names_are_usable(const Planner *planner, IndexVec names, Ac
     Map seen = {.arena = planner->scratch, .ignores_case = true};
     for (uint32_t i = 0; i < names.count; i++) {
         Str name = name_of(planner, names.items[i]);
+        if (template_has_marks(name))
+            return check_text_is_known(planner, (TokenRange){names.items[i], names.items[i] + 1});
         if (map_count(&seen, name) > 1)
             return refuse(planner, names.items[i], "the column name %.*s is a duplicate",
                           STR_ARG(name));
@@ -38,7 +59,7 @@ static Refusal check_names_are_usable(const Planner *planner, IndexVec names, Ac
 
 Refusal derive_column_names(const Planner *planner, const Query *query, IndexVec *names) {
     QueryOutput output = query_output(planner->scratch, query);
-    Refusal why = check_list_names_columns(query, output);
+    Refusal why = check_list_names_columns(planner, query, output);
     if (why.reason) return why;
     for (uint32_t i = 0; i < output.list->items.count; i++) {
         SelectItem item = output.list->items.items[i];
@@ -72,6 +93,9 @@ static Refusal check_later_clauses(const Planner *planner, RangeVec clauses,
                                    const Map *changed_names) {
     const Tokens *tokens = planner->tokens;
     for (uint32_t i = 0; i < clauses.count; i++) {
+        Refusal why =
+            changed_names->count ? check_text_is_known(planner, clauses.items[i]) : PROVEN;
+        if (why.reason) return why;
         for (uint32_t at = clauses.items[i].first; at < clauses.items[i].end; at++) {
             bool is_field_or_function =
                 token_kind(tokens, at - 1) == TK_DOT || token_kind(tokens, at + 1) == TK_LPAREN;
@@ -92,12 +116,10 @@ static Edit alias_edit(const Planner *planner, SelectItem item, uint32_t column)
     uint32_t last = item.alias ? item.alias : item.value->range.end - 1;
     Span span = tokens->items[last].span;
     if (!item.alias) span.start = span.end;
-    const char *before = !item.alias ? " AS " : token_is_glued(tokens, last) ? " " : "";
-    const char *after =
-        token_is_glued(tokens, last + 1) && kind_is_word(token_kind(tokens, last + 1)) ? " " : "";
+    Str sql = str_format(planner->scratch, "%s%.*s", item.alias ? "" : " AS ",
+                         STR_ARG(token_template(planner->scratch, tokens, column)));
     return (Edit){span, EDIT_SQL,
-                  .sql = str_format(planner->keep, "%s%.*s%s", before,
-                                    STR_ARG(token_text(tokens, column)), after)};
+                  .sql = spaced_apart(planner, (TokenRange){last + !item.alias, last + 1}, sql)};
 }
 
 static Refusal rename_item(const Planner *planner, SelectItem item, uint32_t column,
@@ -119,7 +141,7 @@ static Refusal rename_item(const Planner *planner, SelectItem item, uint32_t col
 Refusal rename_columns(const Planner *planner, const Query *query, ColumnVec columns,
                        Candidate *candidate) {
     QueryOutput output = query_output(planner->scratch, query);
-    Refusal why = check_list_names_columns(query, output);
+    Refusal why = check_list_names_columns(planner, query, output);
     if (!why.reason) why = check_arity(planner, query, output.list, columns);
     Map changed_names = {.arena = planner->scratch, .ignores_case = true};
     IndexVec names = {0};

@@ -24,9 +24,7 @@ static bool starts_legacy_table(const Tokens *tokens, uint32_t at) {
     }
     Str name = token_text(tokens, at);
     return token_kind(tokens, at + 1) == TK_LPAREN &&
-           (str_equal_fold(name, STR("TABLE_DATE_RANGE")) ||
-            str_equal_fold(name, STR("TABLE_DATE_RANGE_STRICT")) ||
-            str_equal_fold(name, STR("TABLE_QUERY")));
+           str_is_among(name, "TABLE_DATE_RANGE TABLE_DATE_RANGE_STRICT TABLE_QUERY");
 }
 
 static void note_legacy_sql(const Planner *planner, TokenRange range) {
@@ -61,16 +59,17 @@ static void note_parameters(const Planner *planner, TokenRange range) {
     StrVec names = {0};
     uint32_t first = 0;
     for (uint32_t at = range.first; at < range.end; at++) {
-        if (!is_parameter(planner->tokens, at) ||
+        if (!is_parameter(planner->tokens, at) || parameter_value(planner, at).name.len ||
             map_count(&seen, token_text(planner->tokens, at)) > 1)
             continue;
         if (!names.count) first = at;
         VEC_PUSH(planner->scratch, &names, token_text(planner->tokens, at));
+        VEC_PUSH(planner->keep, &planner->action->parameters, VEC_LAST(&names));
     }
     if (!names.count) return;
     add_note(planner, &planner->action->notes, DIAG_QUERY_PARAMETER, first,
-             "Dataform supplies no query parameters, so this fails when it runs. Replace %s with "
-             "an expression or a Dataform variable.",
+             "Dataform supplies no query parameters, so this fails when it runs. Give %s an "
+             "expression with --param NAME=SQL.",
              str_list(planner->scratch, names, 20).ptr);
 }
 
@@ -98,7 +97,7 @@ static void note_kind(const Planner *planner, const Statement *statement) {
     uint32_t first = statement->range.first;
     bool is_create = statement->kind == STATEMENT_CREATE;
     if (statement->is_temporary) {
-        add_note(planner, notes, DIAG_TEMP_TABLE, first,
+        add_note(planner, &planner->action->verbatim_notes, DIAG_TEMP_TABLE, first,
                  "Dataform has no action for a temporary object, so this one stays in its script.");
     } else if (statement->kind == STATEMENT_EXECUTE) {
         add_note(planner, notes, DIAG_DYNAMIC_SIDE_EFFECTS, first,

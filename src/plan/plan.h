@@ -7,7 +7,6 @@
 #include "syntax/lexer.h"
 
 /* Fills in the actions and counts of `file`, or its failure. */
-void plan_file(InputFile *file, const Options *options, const KeywordIndex *keywords,
-               Worker *worker);
+void plan_file(InputFile *file, const KeywordIndex *keywords, Worker *worker);
 
 #endif

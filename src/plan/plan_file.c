@@ -21,7 +21,7 @@ static Str statement_label(const Planner *planner, const Statement *statement) {
     const Tokens *tokens = planner->tokens;
     TokenKind first = token_kind(tokens, statement->range.first);
     if (first == TK_LPAREN) return STR("SELECT");
-    if (!kind_is_word(first) || first == TK_QUOTED_NAME) return STR("STATEMENT");
+    if (!str_is_identifier(token_text(tokens, statement->range.first))) return STR("STATEMENT");
     Buf label = {.arena = planner->keep};
     add_upper(&label, token_text(tokens, statement->range.first));
     if (statement->kind == STATEMENT_CREATE || statement->entity == ENTITY_INDEX ||
@@ -61,6 +61,7 @@ static void start_action(FilePlan *plan, TokenRange range, Str label) {
     action->body = range_span(planner->tokens, range);
     action->offset = action->body.start;
     action->label = label;
+    action->options = planner->options;
     take_comments(plan, action, range.end);
     VEC_PUSH(planner->scratch, &plan->file->actions, action);
 }
@@ -84,7 +85,9 @@ static void plan_each_statement(FilePlan *plan, Block statements) {
         Effects effects = {0};
         resolve_statement(plan->resolver, statement, &effects);
         take_effects(&plan->planner, &effects);
+        rewrite_run_values(&plan->planner, statement->range);
         plan_statement(&plan->planner, statement);
+        check_edits_fit_candidate(&plan->planner, statement->range.first);
         plan->file->unparsed += note_cautions(&plan->planner, statement);
     }
 }
@@ -103,14 +106,15 @@ static void plan_whole_script(FilePlan *plan, Block statements, Refusal why) {
         effects.mentions.items[i].flags |= MENTION_PINNED;
     start_action(plan, range, STR("SCRIPT"));
     take_effects(&plan->planner, &effects);
+    if (!is_legacy) rewrite_run_values(&plan->planner, range);
     note_script(&plan->planner, statements, why);
     for (const Statement *statement = statements.first; statement; statement = statement->next) {
         plan->file->unparsed += note_cautions(&plan->planner, statement);
     }
 }
 
-void plan_file(InputFile *file, const Options *options, const KeywordIndex *keywords,
-               Worker *worker) {
+void plan_file(InputFile *file, const KeywordIndex *keywords, Worker *worker) {
+    const Options *options = file->options;
     Tokens tokens;
     LexError error = lex(&file->source, keywords, &worker->scratch, &tokens);
     if (error.what) {
@@ -128,10 +132,12 @@ void plan_file(InputFile *file, const Options *options, const KeywordIndex *keyw
     FilePlan plan = {
         file,
         {options, &tokens, keywords, &worker->scratch, &worker->keep, &positions, NULL},
-        resolver_new(&tokens, options->defaults, &worker->scratch, &worker->keep),
+        resolver_new(&tokens, options->defaults, options->vars, &worker->scratch, &worker->keep),
         0};
     Refusal why = check_file_can_split(&plan.planner, statements);
     if (why.reason) plan_whole_script(&plan, statements, why);
     else plan_each_statement(&plan, statements);
+    file->is_one_query = sole_query(statements);
+    plan_destination(&plan.planner, statements, plan.resolver);
     VEC_MOVE(&worker->keep, &file->actions);
 }

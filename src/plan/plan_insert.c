@@ -9,16 +9,6 @@ static Refusal name_columns(const Planner *planner, const Statement *statement,
                          : derive_column_names(planner, statement->query, &names);
 }
 
-/* On later runs Dataform nests the query in another, where BigQuery allows no WITH RECURSIVE. */
-static Refusal check_query_can_nest(const Query *query) {
-    for (; query; query = query->terms.items[0].parenthesized) {
-        if (query->with.is_recursive)
-            return (Refusal){"Dataform would nest its WITH RECURSIVE in a subquery",
-                             query->range.first};
-    }
-    return PROVEN;
-}
-
 static void note_incremental(const Planner *planner, const Statement *statement,
                              Candidate *candidate) {
     add_note(planner, &candidate->notes, DIAG_INSERT_INCREMENTAL, statement->range.first,

@@ -57,9 +57,7 @@ static Refusal check_source_is_aliased_subquery(Proof *proof) {
 }
 
 static uint32_t key_of(const Proof *proof, const Expr *term) {
-    if (term->kind != EXPR_OPERATOR || term->op != TK_EQUAL ||
-        term->operands.last->range.first != term->operands.first->range.end + 1)
-        return 0;
+    if (!is_equality(term)) return 0;
     const Expr *left = term->operands.first, *right = term->operands.last;
     bool target_is_left = column_of(proof, left, proof->target);
     uint32_t key = column_of(proof, target_is_left ? left : right, proof->target);
@@ -71,15 +69,9 @@ static uint32_t key_of(const Proof *proof, const Expr *term) {
 static Refusal check_on_equates_keys(Proof *proof) {
     Arena *scratch = proof->planner->scratch;
     Map seen = {.arena = scratch, .ignores_case = true};
-    VEC(const Expr *) terms = {0};
-    VEC_PUSH(scratch, &terms, proof->statement->merge->condition);
-    while (terms.count) {
-        const Expr *term = without_parens(terms.items[--terms.count]);
-        if (term->kind == EXPR_OPERATOR && term->op == KW_AND) {
-            VEC_PUSH(scratch, &terms, term->operands.last);
-            VEC_PUSH(scratch, &terms, term->operands.first);
-            continue;
-        }
+    ExprVec terms = conjuncts_of(scratch, proof->statement->merge->condition);
+    for (uint32_t i = 0; i < terms.count; i++) {
+        const Expr *term = terms.items[i];
         uint32_t key = key_of(proof, term);
         if (!key)
             return (Refusal){

@@ -59,7 +59,54 @@ Refusal check_target_can_be_named(const Planner *planner, const Statement *state
     if (target && !mention_is(target, MENTION_PINNED) &&
         dataform_can_name(mention_written_parts(target), false))
         return PROVEN;
+    if (target && target->written.len)
+        return (Refusal){"a placeholder in its name may stand for more than one part; give it a "
+                         "value with no dot, or use --inline-vars",
+                         statement->target.first};
     return (Refusal){"Dataform cannot name a table with a decorator, or with a dot, backtick or "
                      "backslash in a part",
                      statement->target.first};
+}
+
+/* On later runs Dataform nests the query in another, where BigQuery allows no WITH RECURSIVE. */
+Refusal check_query_can_nest(const Query *query) {
+    for (; query; query = query->terms.items[0].parenthesized) {
+        if (query->with.is_recursive)
+            return (Refusal){"Dataform would nest its WITH RECURSIVE in a subquery",
+                             query->range.first};
+    }
+    return PROVEN;
+}
+
+static bool runs_into(const Tokens *tokens, uint32_t right, uint32_t neighbour) {
+    TokenKind kind = token_kind(tokens, neighbour);
+    return token_is_glued(tokens, right) && (kind_is_word(kind) || kind_is_number(kind));
+}
+
+Str spaced_apart(const Planner *planner, TokenRange range, Str sql) {
+    bool is_tight_before = range_length(range) && range.first &&
+                           runs_into(planner->tokens, range.first, range.first - 1);
+    return str_format(planner->keep, "%s%.*s%s", is_tight_before ? " " : "", STR_ARG(sql),
+                      runs_into(planner->tokens, range.end, range.end) ? " " : "");
+}
+
+ExprVec conjuncts_of(Arena *arena, const Expr *condition) {
+    ExprVec found = {0}, pending = {0};
+    VEC_PUSH(arena, &pending, condition);
+    while (pending.count) {
+        const Expr *term = without_parens(pending.items[--pending.count]);
+        if (term->kind == EXPR_OPERATOR && term->op == KW_AND) {
+            VEC_PUSH(arena, &pending, term->operands.last);
+            VEC_PUSH(arena, &pending, term->operands.first);
+        } else {
+            VEC_PUSH(arena, &found, term);
+        }
+    }
+    return found;
+}
+
+/* Not `a = ANY (b)`, which has a word between its operands. */
+bool is_equality(const Expr *expr) {
+    return expr->kind == EXPR_OPERATOR && expr->op == TK_EQUAL &&
+           expr->operands.last->range.first == expr->operands.first->range.end + 1;
 }

@@ -3,7 +3,8 @@
 #define SQL2SQLX_PLAN_PLANNER_H
 
 #include "model/action.h"
-#include "model/options.h"
+#include "model/run_values.h"
+#include "resolve/resolve.h"
 #include "syntax/lexer.h"
 #include "syntax/tree.h"
 
@@ -36,6 +37,14 @@ Candidate *candidate_new(const Planner *planner, ActionType type, const Query *q
 const char *target_text(const Planner *planner);
 Str name_of(const Planner *planner, uint32_t token);
 Refusal check_target_can_be_named(const Planner *planner, const Statement *statement);
+Refusal check_query_can_nest(const Query *query);
+/* SQL to put in place of the tokens, with a space wherever it would run into a neighbour. */
+Str spaced_apart(const Planner *planner, TokenRange range, Str sql);
+
+typedef VEC(const Expr *) ExprVec;
+/* The operands of a chain of ANDs, without their parentheses. */
+ExprVec conjuncts_of(Arena *arena, const Expr *condition);
+bool is_equality(const Expr *expr);
 
 /* ---- One per family of rules ---- */
 void plan_statement(const Planner *planner, const Statement *statement);
@@ -54,9 +63,31 @@ Refusal rename_columns(const Planner *planner, const Query *query, ColumnVec col
                        Candidate *candidate);
 
 /* ---- script.c ---- */
+/* What ties the token to earlier statements, or NULL. */
+const char *shared_state_in_token(const Tokens *tokens, uint32_t at);
 /* Why the file must stay whole, if it must. */
 Refusal check_file_can_split(const Planner *planner, Block file);
 void note_script(const Planner *planner, Block file, Refusal why);
+
+/* ---- run_value_edits.c ---- */
+void rewrite_run_values(const Planner *planner, TokenRange range);
+/* Withdraws a candidate that has one of those edits outside its body. */
+void check_edits_fit_candidate(const Planner *planner, uint32_t token);
+/* What replaces the token, if it is a query parameter that has a value. */
+RunValue parameter_value(const Planner *planner, uint32_t at);
+
+/* ---- destination.c ---- */
+/* The file's query, if all else in it is a prelude; or NULL. */
+const Statement *sole_query(Block file);
+/* For the file's latest action, which in that case is its only one. */
+void plan_destination(const Planner *planner, Block file, Resolver *resolver);
+
+/* ---- dated_query.c ---- */
+/* Words that can follow "as", or NULL if the query gives the same rows whenever it runs. */
+const char *why_query_is_dated(const Planner *planner, TokenRange range);
+/* Makes the candidate an incremental that replaces the run date's rows. */
+Refusal replace_partition(const Planner *planner, TokenRange range, const Query *query,
+                          Candidate *candidate);
 
 /* ---- cautions.c ---- */
 bool is_marked_legacy(const Tokens *tokens);

@@ -26,16 +26,12 @@ static bool names_session(Str word) {
     return str_equal_fold(word, STR("_SESSION"));
 }
 
-/* For what the tree does not record. */
-static const char *shared_state_in_token(const Tokens *tokens, uint32_t at) {
+const char *shared_state_in_token(const Tokens *tokens, uint32_t at) {
     TokenKind kind = token_kind(tokens, at);
     if (kind == TK_WORD || kind == TK_QUOTED_NAME)
         return names_session(token_text(tokens, at)) ? "a temporary object" : NULL;
     if (kind != TK_SYSTEM_VARIABLE) return NULL;
-    Str name = token_text(tokens, at);
-    bool looks_back = str_equal_fold(name, STR("@@row_count")) ||
-                      str_equal_fold(name, STR("@@last_job_id")) ||
-                      str_equal_fold(name, STR("@@script"));
+    bool looks_back = str_is_among(token_text(tokens, at), "@@row_count @@last_job_id @@script");
     return looks_back ? "a system variable that describes earlier statements" : NULL;
 }
 
@@ -101,7 +97,7 @@ static StrVec written_tables(const Planner *planner) {
 void note_script(const Planner *planner, Block file, Refusal why) {
     Action *action = planner->action;
     uint32_t first = file.first->range.first;
-    add_note(planner, &action->notes, DIAG_SCRIPT_FILE, first,
+    add_note(planner, &action->verbatim_notes, DIAG_SCRIPT_FILE, first,
              "The file stays whole, as one operations action, because it has %s (line %u).",
              why.reason, source_line(action->source, token_start(planner->tokens, why.token)));
     StrVec tables = written_tables(planner);

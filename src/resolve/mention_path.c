@@ -6,8 +6,13 @@ static bool is_session_table(NameParts parts) {
     return str_equal_fold(parts.dataset, STR("_SESSION"));
 }
 
+NameParts path_parts(const Resolver *r, TokenRange path, ObjectKind kind) {
+    return name_parts_split(
+        template_fill(r->scratch, path_text(r->scratch, r->tokens, path), r->variables), kind);
+}
+
 Str temporary_name(Resolver *r, TokenRange path) {
-    NameParts parts = name_parts_split(path_text(r->scratch, r->tokens, path), OBJECT_TABLE);
+    NameParts parts = path_parts(r, path, OBJECT_TABLE);
     return !parts.dataset.len || is_session_table(parts) ? parts.name : STR("");
 }
 
@@ -58,14 +63,18 @@ uint32_t mention_parts(Resolver *r, TokenRange path, NameParts written, ObjectKi
     if (!(flags & MENTION_METADATA) || written.dataset.len)
         flags |= fill_defaults(&r->session, &written);
     if (flags & MENTION_DOUBTFUL) flags &= ~(unsigned)MENTION_NEEDS_DATASET;
-    Mention mention = {object_name_make(r->keep, kind, written), range_span(r->tokens, path), use,
-                       flags, NO_INDEX};
+    Mention mention = {object_name_make(r->keep, kind, written),
+                       {0},
+                       range_span(r->tokens, path),
+                       use,
+                       flags,
+                       NO_INDEX};
     VEC_PUSH(r->scratch, &r->effects->mentions, mention);
     return r->effects->mentions.count - 1;
 }
 
-uint32_t mention_path(Resolver *r, TokenRange path, ObjectKind kind, Use use, unsigned flags) {
-    NameParts parts = name_parts_split(path_text(r->scratch, r->tokens, path), kind);
+static uint32_t mention_name(Resolver *r, TokenRange path, NameParts parts, ObjectKind kind,
+                             Use use, unsigned flags) {
     if (kind != OBJECT_TABLE)
         return mention_parts(r, path, parts, kind, use, flags | MENTION_PINNED);
     if (is_session_table(parts)) return NO_INDEX;
@@ -79,4 +88,39 @@ uint32_t mention_path(Resolver *r, TokenRange path, ObjectKind kind, Use use, un
     }
     flags |= strip_table_suffix(&parts.name);
     return mention_parts(r, path, parts, kind, use, flags);
+}
+
+static size_t count_dots(Str text) {
+    size_t dots = 0;
+    for (size_t i = 0; i < text.len; i++) dots += text.ptr[i] == '.' || text.ptr[i] == ':';
+    return dots;
+}
+
+/* A config or a ref() gives each part apart, so a placeholder must stand for no more than one. */
+static void keep_template(const Resolver *r, Mention *mention, Str written, Str filled) {
+    if (!template_has_marks(written)) return;
+    mention->written = str_copy(r->keep, written);
+    if (count_dots(written) != count_dots(filled)) mention->flags |= MENTION_PINNED;
+    if (template_is_one_mark(filled))
+        mention->flags = (mention->flags | MENTION_PINNED) & ~(unsigned)MENTION_NEEDS_DATASET;
+}
+
+uint32_t mention_path(Resolver *r, TokenRange path, ObjectKind kind, Use use, unsigned flags) {
+    Str written = path_text(r->scratch, r->tokens, path),
+        filled = template_fill(r->scratch, written, r->variables);
+    uint32_t index = mention_name(r, path, name_parts_split(filled, kind), kind, use, flags);
+    if (index != NO_INDEX) keep_template(r, &r->effects->mentions.items[index], written, filled);
+    return index;
+}
+
+Mention resolve_destination(Resolver *r, Str path, uint32_t token) {
+    Str filled = template_fill(r->scratch, path, r->variables);
+    NameParts parts = name_parts_split(filled, OBJECT_TABLE);
+    uint32_t offset = token_start(r->tokens, token);
+    Mention mention = {.span = {offset, offset},
+                       .flags = fill_defaults(&r->session, &parts) | MENTION_REPLACES,
+                       .inside = NO_INDEX};
+    mention.name = object_name_make(r->keep, OBJECT_TABLE, parts);
+    keep_template(r, &mention, path, filled);
+    return mention;
 }

@@ -3,6 +3,7 @@
 #define SQL2SQLX_RESOLVE_RESOLVE_H
 
 #include "names/mention.h"
+#include "source/template.h"
 #include "syntax/tree.h"
 
 typedef struct {
@@ -15,9 +16,13 @@ typedef struct {
 typedef struct Resolver Resolver;
 
 /* For one file, whose statements must then be given in order. */
-Resolver *resolver_new(const Tokens *tokens, NameParts defaults, Arena *scratch, Arena *keep);
+Resolver *resolver_new(const Tokens *tokens, NameParts defaults, VariableVec variables,
+                       Arena *scratch, Arena *keep);
 
 /* Adds to `effects`. */
 void resolve_statement(Resolver *resolver, const Statement *statement, Effects *effects);
+
+/* A mention of the table with this dotted path, as if it stood just before the token. */
+Mention resolve_destination(Resolver *resolver, Str path, uint32_t token);
 
 #endif

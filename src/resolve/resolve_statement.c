@@ -2,9 +2,11 @@
 #include "resolve/resolver.h"
 #include "syntax/spelling.h"
 
-Resolver *resolver_new(const Tokens *tokens, NameParts defaults, Arena *scratch, Arena *keep) {
+Resolver *resolver_new(const Tokens *tokens, NameParts defaults, VariableVec variables,
+                       Arena *scratch, Arena *keep) {
     Resolver *r = ARENA_NEW(scratch, Resolver);
     *r = (Resolver){.tokens = tokens,
+                    .variables = variables,
                     .scratch = scratch,
                     .keep = keep,
                     .session = session_new(scratch, defaults),
@@ -51,11 +53,8 @@ static Str temporary_target(Resolver *r, const Statement *statement) {
 
 /* The new name stays in the old one's dataset. */
 static void mention_new_name(Resolver *r, const Statement *statement) {
-    NameParts parts =
-        name_parts_split(path_text(r->scratch, r->tokens, statement->target), OBJECT_TABLE);
-    parts.name =
-        name_parts_split(path_text(r->scratch, r->tokens, statement->renamed_to), OBJECT_TABLE)
-            .name;
+    NameParts parts = path_parts(r, statement->target, OBJECT_TABLE);
+    parts.name = path_parts(r, statement->renamed_to, OBJECT_TABLE).name;
     mention_parts(r, statement->renamed_to, parts, OBJECT_TABLE, USE_CREATE, MENTION_PINNED);
 }
 
@@ -92,7 +91,8 @@ static void follow_set(Resolver *r, const Statement *statement) {
     Str value;
     if (!r->branches &&
         string_value(r->scratch, r->tokens, without_parens(statement->set.value)->range, &value)) {
-        (is_dataset ? session_set_dataset : session_set_project)(&r->session, value);
+        (is_dataset ? session_set_dataset : session_set_project)(
+            &r->session, template_fill(r->scratch, value, r->variables));
         return;
     }
     *(is_dataset ? &r->session.dataset_unknown : &r->session.project_unknown) = true;
@@ -171,8 +171,7 @@ static bool stores_its_body(const Statement *statement) {
 
 /* In a stored body, a missing project is that of the view or routine. */
 static void enter_body(Resolver *r, const Statement *statement) {
-    NameParts own =
-        name_parts_split(path_text(r->scratch, r->tokens, statement->target), OBJECT_TABLE);
+    NameParts own = path_parts(r, statement->target, OBJECT_TABLE);
     if (statement->entity == ENTITY_PROCEDURE) {
         Session caller = r->session;
         r->session = session_new(r->scratch, caller.defaults);

@@ -9,6 +9,7 @@
 struct Resolver {
     const Tokens *tokens;
     Arena *scratch, *keep;
+    VariableVec variables;
     Session session;
     Scope local_tables; /* CTEs and table parameters */
     Scope range_variables;
@@ -21,6 +22,8 @@ struct Resolver {
 };
 
 /* ---- mention_path.c ---- */
+/* The parts of a path, with the variables' values filled in. */
+NameParts path_parts(const Resolver *r, TokenRange path, ObjectKind kind);
 /* Gives the new mention's index, or NO_INDEX for a temporary table. */
 uint32_t mention_path(Resolver *r, TokenRange path, ObjectKind kind, Use use, unsigned flags);
 /* The same for a name that is not simply what `path` spells. */

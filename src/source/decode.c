@@ -1,6 +1,7 @@
 #include "source/decode.h"
 
 #include "base/buf.h"
+#include "base/files.h"
 #include "base/utf8.h"
 
 #include <errno.h>
@@ -81,4 +82,10 @@ Str source_decode(Source *source, Str bytes, Str encoding, Arena *arena) {
         return reason_at(arena, source, before_nul, STR("A NUL byte: binary data, or UTF-16"));
     if (valid == text.len && is_whole) return STR("");
     return reason_at(arena, source, valid, str_format(arena, "Not valid %.*s", STR_ARG(encoding)));
+}
+
+Str source_read_text(Source *source, const char *path, Arena *arena) {
+    Str bytes;
+    int error = file_read(arena, path, &bytes);
+    return error ? error_text(arena, error) : source_decode(source, bytes, STR(UTF8), arena);
 }

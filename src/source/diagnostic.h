@@ -45,7 +45,13 @@
     X(BARE_TABLE_NAME, "Will fail: Dataform's jobs have no default dataset") \
     X(LEGACY_SQL, "Will fail: Dataform cannot run legacy SQL") \
     X(CREATE_SCHEMA, "May fail: Dataform creates datasets before any action runs") \
-    X(HOSTED_LIMIT, "The project exceeds a limit of Dataform")
+    X(HOSTED_LIMIT, "The project exceeds a limit of Dataform") \
+    X(PLACEHOLDER_FOUND, "A template's placeholder stays as text; try sql2sqlx init") \
+    X(VARIABLE_UNSET, "A variable needs a value before the first run") \
+    X(RUN_TIME_VALUE, "A scheduler's value became an expression with a default") \
+    X(SELECT_DESTINATION, "A bare query now builds what its path names") \
+    X(DATED_QUERY, "A bare query may give only one partition of its table") \
+    X(UNUSED_SETTING, "An override matches no file")
 // clang-format on
 
 typedef enum {

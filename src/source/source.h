@@ -14,9 +14,17 @@ typedef struct {
 typedef VEC(Span) SpanVec;
 
 typedef struct {
+    Span span;
+    Str name, spelling; /* of its variable, as in x for params.x */
+    bool is_run_value;  /* its string gives way to an expression, so it is no variable */
+    bool is_in_comment;
+} Placeholder;
+
+typedef struct {
     Str path; /* relative to the input, printable, NUL-terminated */
     Str text; /* UTF-8 with no NUL and no byte order mark, followed by a NUL */
     IndexVec line_starts;
+    VEC(Placeholder) placeholders; /* in order */
 } Source;
 
 /* Both count from 1. Columns count characters. */

@@ -6,6 +6,8 @@
 typedef struct {
     const char *text; /* ends in the only NUL, which stops every scan */
     uint32_t length, at;
+    const Source *source;
+    uint32_t placeholder; /* the first that does not start before the cursor */
     const KeywordIndex *keywords;
     Arena *arena;
     VEC(Token) tokens;
@@ -104,9 +106,7 @@ static Token previous(const Lexer *lexer) {
 /* The kind of literal that these letters open when a quote follows, or TK_WORD. */
 static TokenKind prefixed_literal(Str prefix) {
     if (str_equal_fold(prefix, STR("r"))) return TK_STRING;
-    bool is_bytes = str_equal_fold(prefix, STR("b")) || str_equal_fold(prefix, STR("rb")) ||
-                    str_equal_fold(prefix, STR("br"));
-    return is_bytes ? TK_BYTES : TK_WORD;
+    return str_is_among(prefix, "b rb br") ? TK_BYTES : TK_WORD;
 }
 
 static TokenKind lex_word(Lexer *lexer) {
@@ -211,14 +211,39 @@ static TokenKind lex_token(Lexer *lexer) {
     return *c == '`' ? TK_QUOTED_NAME : TK_STRING;
 }
 
+static bool take_placeholder(Lexer *lexer) {
+    const Placeholder *all = lexer->source->placeholders.items;
+    uint32_t count = lexer->source->placeholders.count;
+    while (lexer->placeholder < count && all[lexer->placeholder].span.start < lexer->at)
+        lexer->placeholder++;
+    if (lexer->placeholder == count || all[lexer->placeholder].span.start != lexer->at)
+        return false;
+    lexer->at = all[lexer->placeholder].span.end;
+    return true;
+}
+
+/* A placeholder is a word, or part of the word or integer that it touches, as in t_{{ x }}. */
+static TokenKind lex_token_with_placeholders(Lexer *lexer) {
+    if (!take_placeholder(lexer)) {
+        TokenKind kind = lex_token(lexer);
+        bool can_continue = kind == TK_INTEGER || (kind_is_word(kind) && kind != TK_QUOTED_NAME);
+        if (!can_continue || !take_placeholder(lexer)) return kind;
+    }
+    do skip_word(lexer);
+    while (take_placeholder(lexer));
+    return TK_WORD;
+}
+
 LexError lex(const Source *source, const KeywordIndex *keywords, Arena *arena, Tokens *tokens) {
     Lexer lexer = {.text = source->text.ptr,
                    .length = (uint32_t)source->text.len,
+                   .source = source,
                    .keywords = keywords,
                    .arena = arena};
     for (skip_trivia(&lexer); lexer.at < lexer.length; skip_trivia(&lexer)) {
         uint32_t start = lexer.at;
-        TokenKind kind = lex_token(&lexer);
+        TokenKind kind =
+            source->placeholders.count ? lex_token_with_placeholders(&lexer) : lex_token(&lexer);
         VEC_PUSH(arena, &lexer.tokens, (Token){kind, {start, lexer.at}});
     }
     uint32_t count = lexer.tokens.count;

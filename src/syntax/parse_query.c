@@ -116,7 +116,7 @@ static Select *parse_select(Parser *p) {
     if (!at(p, KW_FROM)) parse_select_list(p, &select->list, &select->clauses);
     if (accept(p, KW_FROM)) select->from = parse_from(p);
     if (!select->list.items.count) return select;
-    if (accept(p, KW_WHERE)) parse_expr_into(p, &select->clauses);
+    if (accept(p, KW_WHERE)) select->where = parse_expr_into(p, &select->clauses);
     uint32_t first = p->at;
     parse_group_by(p, &select->clauses);
     if (accept(p, KW_HAVING)) parse_expr_into(p, &select->clauses);

@@ -53,7 +53,7 @@ static bool add_unescaped(Buf *out, Str inner, bool is_raw) {
 }
 
 Str identifier_name(Arena *arena, const Tokens *tokens, uint32_t index) {
-    Str text = token_text(tokens, index);
+    Str text = token_template(arena, tokens, index);
     if (token_kind(tokens, index) != TK_QUOTED_NAME) return text;
     Str inner = str_slice(text, 1, text.len - 1);
     Buf name = {.arena = arena};
@@ -78,7 +78,8 @@ static bool add_string_value(Buf *out, Str literal) {
 bool string_value(Arena *arena, const Tokens *tokens, TokenRange range, Str *value) {
     Buf text = {.arena = arena};
     for (uint32_t i = range.first; i < range.end; i++) {
-        if (token_kind(tokens, i) != TK_STRING || !add_string_value(&text, token_text(tokens, i)))
+        if (token_kind(tokens, i) != TK_STRING ||
+            !add_string_value(&text, token_template(arena, tokens, i)))
             return false;
     }
     *value = buf_str(&text);
@@ -88,15 +89,15 @@ bool string_value(Arena *arena, const Tokens *tokens, TokenRange range, Str *val
 Str text_without_comments(Arena *arena, const Tokens *tokens, TokenRange range) {
     Span whole = range_span(tokens, range);
     if (comment_index_from(tokens, whole.start) == comment_index_from(tokens, whole.end)) {
-        return source_text(tokens->source, whole);
+        return source_template(arena, tokens->source, whole);
     }
     Buf text = {.arena = arena};
-    buf_add(&text, token_text(tokens, range.first));
+    buf_add(&text, token_template(arena, tokens, range.first));
     for (uint32_t i = range.first + 1; i < range.end; i++) {
         Str gap = source_text(tokens->source,
                               (Span){tokens->items[i - 1].span.end, token_start(tokens, i)});
         buf_add(&text, str_has_any(gap, "-#/") ? STR(" ") : gap);
-        buf_add(&text, token_text(tokens, i));
+        buf_add(&text, token_template(arena, tokens, i));
     }
     return buf_str(&text);
 }

@@ -1,8 +1,15 @@
-/* What tokens spell, once quotes and escapes are taken away. */
+/* What tokens spell, once quotes and escapes are taken away. Each result is a template. */
 #ifndef SQL2SQLX_SYNTAX_SPELLING_H
 #define SQL2SQLX_SYNTAX_SPELLING_H
 
+#include "source/template.h"
 #include "syntax/token.h"
+
+static inline Str token_template(Arena *arena, const Tokens *tokens, uint32_t index) {
+    return tokens->source->placeholders.count
+               ? source_template(arena, tokens->source, tokens->items[index].span)
+               : token_text(tokens, index);
+}
 
 /* An identifier's name. One with a faulty escape keeps its backslashes. */
 Str identifier_name(Arena *arena, const Tokens *tokens, uint32_t index);

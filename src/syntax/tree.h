@@ -78,6 +78,7 @@ struct FromItem {
 typedef struct {
     SelectList list;
     FromItem *from;
+    const Expr *where; /* one of the clauses */
     ExprList clauses;
     TokenRange alias_scope; /* GROUP BY to WINDOW: the clauses that can name the list's aliases */
 } Select;

@@ -1,0 +1,268 @@
+#!/usr/bin/env python3
+"""Render the Jinja logic in a folder of SQL, and leave plain variables for sql2sqlx.
+
+A variable that is given a value is rendered. One that is not stays a {{ placeholder }} where it
+is only printed, and is an error where logic needs it. A file that cannot be rendered is copied as
+it is, so that the conversion fails it by name. Templates run in Jinja's sandbox.
+"""
+
+from __future__ import annotations
+
+import argparse
+import codecs
+import functools
+import json
+import posixpath
+import re
+import shutil
+import sys
+import traceback
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, NoReturn
+
+try:
+    import jinja2
+    import yaml
+    from jinja2.runtime import Context
+    from jinja2.sandbox import SandboxedEnvironment
+except ImportError as missing:
+    print(f"sql2sqlx-render needs {missing.name}: pip install jinja2 pyyaml", file=sys.stderr)
+    sys.exit(2)
+
+SETTINGS_NAME = "sql2sqlx.yaml"
+PLAIN_VARIABLE = re.compile(r"\{\{[ \t]*\.?[A-Za-z_]\w*(?:\.\w+)*[ \t]*\}\}")
+LOGIC = re.compile(r"\{[{%#]")
+# Stands for a placeholder until the end, so that no filter on a macro's output can respell it.
+STAND_IN = re.compile("\ue000([0-9]+)\ue001")
+
+
+class Values(dict[str, Any]):
+    """A mapping that was given, whose missing keys are variables too, as in params.x."""
+
+    path = ""
+
+
+class Unknown(jinja2.StrictUndefined):
+    """A variable with no value. It can be printed, and nothing else."""
+
+    path = ""
+
+    def __init__(self, *arguments: Any, **named: Any) -> None:
+        super().__init__(*arguments, **named)
+        parent, name = self._undefined_obj, self._undefined_name
+        if self._undefined_hint or not isinstance(name, str) or not name.isidentifier():
+            return
+        if parent is jinja2.utils.missing:
+            self.path = name
+        elif isinstance(parent, (Values, Unknown)) and parent.path:
+            self.path = f"{parent.path}.{name}"
+
+    @property
+    def _undefined_message(self) -> str:
+        if not self.path:
+            return super()._undefined_message
+        return f"the logic needs a value for {self.path}; pass --var {self.path}=VALUE"
+
+
+def refusing_unknowns(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Some tests and filters would take an unknown for false or for empty, which is a guess."""
+
+    @functools.wraps(function)
+    def checked(*arguments: Any, **named: Any) -> Any:
+        for argument in (*arguments, *named.values()):
+            if isinstance(argument, Unknown):
+                argument._fail_with_undefined_error()
+        return function(*arguments, **named)
+
+    return checked
+
+
+class Renderer(SandboxedEnvironment):
+    def __init__(self, folders: Sequence[Path], encoding: str) -> None:
+        self.folders, self.encoding = folders, encoding
+        self.placeholders: list[str] = []
+        super().__init__(
+            loader=jinja2.FunctionLoader(self.read_template),
+            undefined=Unknown,
+            finalize=self.print_value,
+            keep_trailing_newline=True,
+            extensions=["jinja2.ext.do", "jinja2.ext.loopcontrols"],
+        )
+        tables: list[dict[str, Any]] = [self.tests, self.filters]
+        for table in tables:
+            for name in table.keys() - {"defined", "undefined", "default", "d"}:
+                table[name] = refusing_unknowns(table[name])
+
+    def locate(self, name: str) -> Path | None:
+        for folder in self.folders:
+            path = (folder / name).resolve()
+            if path.is_file() and path.is_relative_to(folder.resolve()):
+                return path
+        return None
+
+    def read_template(self, name: str) -> tuple[str, str, None] | None:
+        path = self.locate(name)
+        return (read_text(path, self.encoding), name, None) if path else None
+
+    def join_path(self, template: str, parent: str) -> str:
+        """An include is looked for beside its file, then in each folder above."""
+        for folder in Path(parent).parents:
+            name = posixpath.normpath(posixpath.join(folder.as_posix(), str(template)))
+            if self.locate(name):
+                return name
+        return template
+
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        if isinstance(obj, Unknown) and obj.path:
+            return Unknown(obj=obj, name=attribute)
+        return super().getattr(obj, attribute)
+
+    def getitem(self, obj: Any, argument: Any) -> Any:
+        if isinstance(obj, Unknown) and isinstance(argument, str):
+            return self.getattr(obj, argument)
+        return super().getitem(obj, argument)
+
+    def call(self, context: Context, callee: Any, /, *arguments: Any, **named: Any) -> Any:  # type: ignore[override]
+        """With --var is_init=false, is_init() is false too."""
+        if not callable(callee) and not arguments:
+            return callee
+        return super().call(context, callee, *arguments, **named)
+
+    def print_value(self, value: Any) -> Any:
+        if isinstance(value, Unknown) and value.path:
+            self.placeholders.append(value.path)
+            return f"\ue000{len(self.placeholders) - 1}\ue001"
+        return value
+
+    def render_file(self, name: str) -> str:
+        text = self.get_template(name).render()
+        return STAND_IN.sub(lambda found: f"{{{{ {self.placeholders[int(found[1])]} }}}}", text)
+
+
+def read_text(path: Path, encoding: str) -> str:
+    data = path.read_bytes()
+    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return data.decode("utf-16" if is_utf16 else encoding).removeprefix("\ufeff")
+
+
+def has_logic(text: str) -> bool:
+    return bool(LOGIC.search(PLAIN_VARIABLE.sub("", text)))
+
+
+def with_paths(value: Any, path: str) -> Any:
+    if not isinstance(value, dict):
+        return value
+    mapping = Values({key: with_paths(item, f"{path}.{key}") for key, item in value.items()})
+    mapping.path = path
+    return mapping
+
+
+def assign(values: dict[str, Any], assignment: str) -> None:
+    name, equals, text = assignment.partition("=")
+    if not equals or not name:
+        stop(f"--var takes NAME=VALUE, not {assignment!r}")
+    *parents, last = name.split(".")
+    for parent in parents:
+        values = values.setdefault(parent, {})
+        if not isinstance(values, dict):
+            stop(f"--var {name}: {parent} already has a value of its own")
+    try:
+        parsed = json.loads(text)
+    except ValueError:
+        parsed = text
+    # 1.10 must not be printed as 1.1.
+    values[last] = text if isinstance(parsed, float) and str(parsed) != text else parsed
+
+
+def read_values(arguments: argparse.Namespace) -> dict[str, Any]:
+    values: dict[str, Any] = {}
+    for path in arguments.values:
+        loaded = yaml.safe_load(read_text(path, "utf-8"))
+        if not isinstance(loaded, dict):
+            stop(f"{path} must map names to values")
+        values |= loaded
+    for assignment in arguments.var:
+        assign(values, assignment)
+    return {name: with_paths(value, name) for name, value in values.items()}
+
+
+def add_macros(renderer: Renderer, path: Path) -> None:
+    module = renderer.from_string(read_text(path, renderer.encoding)).module
+    renderer.globals |= {name: item for name, item in vars(module).items() if name[0] != "_"}
+
+
+def describe(error: Exception, name: str) -> str:
+    if isinstance(error, jinja2.TemplateSyntaxError):
+        return f"{error.name or name}:{error.lineno}: {error.message}"
+    frames = traceback.extract_tb(error.__traceback__)
+    lines = [frame.lineno for frame in frames if frame.filename == name]
+    place = f"{name}:{lines[-1]}" if lines else name
+    if isinstance(error, jinja2.TemplateNotFound):
+        return f"{place}: cannot find {error.name} in the folder; see --search-path"
+    return f"{place}: {error}"
+
+
+def render_or_copy(renderer: Renderer, source: Path, name: str, target: Path) -> str:
+    """Gives what became of the file."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    outcome = "copied"
+    try:
+        if source.name != SETTINGS_NAME and has_logic(read_text(source, renderer.encoding)):
+            target.write_bytes(renderer.render_file(name).encode(renderer.encoding))
+            return "rendered"
+    except Exception as error:  # A template can raise anything that Python can.
+        print(describe(error, name), file=sys.stderr)
+        outcome = "failed"
+    shutil.copyfile(source, target)
+    return outcome
+
+
+def render_folder(arguments: argparse.Namespace) -> int:
+    folder, output = arguments.sql_dir, arguments.output
+    if not folder.is_dir():
+        stop(f"{folder} is not a folder")
+    if output.resolve().is_relative_to(folder.resolve()):
+        stop("the output cannot be inside SQL_DIR, where it would be converted twice")
+    if output.exists() and any(output.iterdir()):
+        stop(f"{output} is not empty; remove it, or name another folder")
+    renderer = Renderer([folder, *arguments.search_path], arguments.encoding)
+    renderer.globals |= read_values(arguments)
+    for path in arguments.macros:
+        add_macros(renderer, path)
+    sources = sorted({*folder.rglob(arguments.include), *folder.glob(SETTINGS_NAME)})
+    names = {path: path.relative_to(folder).as_posix() for path in sources if path.is_file()}
+    outcomes = [render_or_copy(renderer, path, name, output / name) for path, name in names.items()]
+    counts = (f"{outcomes.count(outcome)} {outcome}" for outcome in ("rendered", "copied", "failed"))
+    print(", ".join(counts), file=sys.stderr)
+    return 1 if "failed" in outcomes else 0
+
+
+def stop(message: str) -> NoReturn:
+    print(f"sql2sqlx-render: error: {message}", file=sys.stderr)
+    sys.exit(2)
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="sql2sqlx-render", description=__doc__)
+    parser.add_argument("sql_dir", metavar="SQL_DIR", type=Path)
+    parser.add_argument("-o", "--output", metavar="DIR", type=Path, required=True)
+    repeated = functools.partial(parser.add_argument, action="append", default=[])
+    repeated("--var", metavar="NAME=VALUE", help="VALUE is JSON if it parses, and else text")
+    repeated("--values", metavar="FILE", type=Path, help="values in YAML or JSON")
+    repeated("--macros", metavar="FILE", type=Path, help="macros that need no import")
+    repeated("--search-path", metavar="DIR", type=Path, help="another folder for includes")
+    parser.add_argument("--include", metavar="GLOB", default="*.sql")
+    parser.add_argument("--encoding", metavar="NAME", default="utf-8")
+    return parser.parse_args()
+
+
+def main() -> int:
+    try:
+        return render_folder(parse_arguments())
+    except (OSError, UnicodeError, yaml.YAMLError, jinja2.TemplateError) as error:
+        stop(str(error))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

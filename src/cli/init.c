@@ -1,0 +1,54 @@
+/* sql2sqlx init SQL_DIR [-o FILE] */
+#include "cli/cli.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static int write_new_file(const char *path, const char *text) {
+    FILE *file = fopen(path, "wx");
+    if (!file && errno == EEXIST)
+        return report_error(
+            "%s exists, and init never overwrites; move it away, or name another file with -o",
+            path);
+    if (!file) return report_error("cannot write %s: %s", path, strerror(errno));
+    bool is_written = fputs(text, file) != EOF;
+    if (!fclose(file) && is_written) return 0;
+    int status = report_error("cannot write %s: %s", path, strerror(errno));
+    remove(path);
+    return status;
+}
+
+static int survey_into(sql2sqlx *conversion, const char *folder, const char *path,
+                       bool is_usual_path) {
+    const sql2sqlx_survey *survey;
+    if (check(conversion, sql2sqlx_add_path(conversion, folder)) ||
+        check(conversion, sql2sqlx_make_survey(conversion, &survey)))
+        return EXIT_ERROR;
+    if (!strcmp(path, "-")) {
+        fputs(survey->settings, stdout);
+        fputs(survey->findings, stderr);
+        return EXIT_CONVERTED;
+    }
+    if (write_new_file(path, survey->settings)) return EXIT_ERROR;
+    if (is_on(conversion, "quiet")) return EXIT_CONVERTED;
+    printf("%s\nWrote %s. Next:\n  sql2sqlx %s -o definitions --init-project", survey->findings,
+           path, folder);
+    printf("%s%s\n", is_usual_path ? "" : " --config ", is_usual_path ? "" : path);
+    return EXIT_CONVERTED;
+}
+
+int run_init(sql2sqlx *conversion, const Arguments *arguments) {
+    if (!is_folder(arguments->input))
+        return report_error("init takes a folder, and %s is not one", arguments->input);
+    if (arguments->config)
+        return report_error("init reads no settings; name the file to write with -o");
+    const char *output = option_text(conversion, "output");
+    char *usual = settings_path_in(arguments->input);
+    if (!usual) return report_error("out of memory");
+    const char *path = is_on(conversion, "dry-run") ? "-" : output ? output : usual;
+    int status = survey_into(conversion, arguments->input, path, !output);
+    free(usual);
+    return status;
+}

@@ -1,0 +1,83 @@
+/* Who wins: a flag, then the last override that matches a file, then the settings file. */
+#include "input/glob.h"
+#include "input/settings.h"
+
+static uint64_t bit_of(const char *name) { return option_bit(option_find(str_from(name))); }
+
+Options settings_under_flags(Settings *settings, const Options *flags, Arena *arena) {
+    Options options = *flags;
+    VEC_MOVE(arena, &options.vars);
+    VEC_MOVE(arena, &options.params);
+    /* These two are one choice, and so is either pair below. */
+    uint64_t orders = bit_of("order") | bit_of("order-file"),
+             loudness = bit_of("quiet") | bit_of("verbose");
+    uint64_t overruled = flags->given | (flags->given & orders ? orders : 0) |
+                         (flags->given & loudness ? loudness : 0);
+    options_merge(&options, &settings->options, overruled, arena);
+    /* `init` writes order: flow, and a run list added below it says more. */
+    if (options.order_file.len && !(flags->given & bit_of("order"))) options.order = ORDER_PATH;
+    return options;
+}
+
+static bool any_matches(Arena *scratch, StrVec globs, Str path) {
+    for (uint32_t i = 0; i < globs.count; i++) {
+        if (glob_covers(scratch, globs.items[i], path)) return true;
+    }
+    return false;
+}
+
+static StrVec united(Arena *arena, StrVec tags, StrVec more) {
+    VEC_MOVE(arena, &tags);
+    for (uint32_t i = 0; i < more.count; i++) {
+        uint32_t at = 0;
+        while (at < tags.count && !str_equal(tags.items[at], more.items[i])) at++;
+        if (at == tags.count) VEC_PUSH(arena, &tags, more.items[i]);
+    }
+    return tags;
+}
+
+static const Options *overridden(const Options *base, Override *override, Arena *arena) {
+    Options *options = arena_copy(arena, base, sizeof *base);
+    /* A destination goes with the pattern that it was written for. */
+    uint64_t overruled =
+        base->given | (base->given & bit_of("select-target") ? bit_of("destination") : 0);
+    options_merge(options, &override->options, overruled, arena);
+    if (!(overruled & bit_of("tags")))
+        options->tags = united(arena, base->tags, override->options.tags);
+    return options;
+}
+
+/* False if the file is excluded. */
+static bool configure_file(InputFile *file, Settings *settings, const Options *options,
+                           Arena *arena, Arena *scratch) {
+    bool is_read = !any_matches(scratch, options->exclude, file->name);
+    bool is_excluded_by_flag = !is_read && (options->given & bit_of("exclude"));
+    file->options = options;
+    for (uint32_t i = 0; i < settings->overrides.count; i++) {
+        Override *override = &settings->overrides.items[i];
+        if (!any_matches(scratch, override->globs, file->name)) continue;
+        override->has_matched = true;
+        if (override->inclusion != READ_AS_BEFORE) is_read = override->inclusion == READ_IT;
+        file->options = overridden(file->options, override, arena);
+    }
+    return is_read && !is_excluded_by_flag;
+}
+
+void apply_overrides(Project *project, Settings *settings, const Options *options, Arena *arena,
+                     Arena *scratch) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < project->files.count; i++) {
+        if (configure_file(&project->files.items[i], settings, options, arena, scratch))
+            project->files.items[kept++] = project->files.items[i];
+        arena_reset(scratch);
+    }
+    project->files.count = kept;
+    for (uint32_t i = 0; project->folders.count && i < settings->overrides.count; i++) {
+        const Override *override = &settings->overrides.items[i];
+        if (override->has_matched) continue;
+        VEC_PUSH(arena, &project->warnings,
+                 (Diagnostic){DIAG_UNUSED_SETTING, 0, NULL,
+                              str_format(arena, "%s:%u: this override matches no file.",
+                                         settings->path.ptr, override->line)});
+    }
+}

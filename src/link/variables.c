@@ -1,0 +1,84 @@
+/* The Dataform variables and run-time values that the project uses. */
+#include "link/linker.h"
+#include "model/run_values.h"
+
+typedef struct {
+    Linker *linker;
+    Map listed, warned, run_values;
+    Map first_spelling; /* for each variable, an index in `spellings` */
+    StrVec spellings;
+} Usage;
+
+static void use_variable(Usage *usage, const Action *action, uint32_t offset, Str name,
+                         bool matters) {
+    const Linker *linker = usage->linker;
+    const Variable *given = variable_find(linker->options->vars, name);
+    Str value = given ? given->value : (Str){0};
+    if (map_count(&usage->listed, name) == 1)
+        VEC_PUSH(linker->keep, &linker->project->variables,
+                 (Variable){str_copy(linker->keep, name), value});
+    if (value.ptr || !matters || map_count(&usage->warned, name) > 1) return;
+    warn(
+        linker, DIAG_VARIABLE_UNSET, action, offset,
+        "The variable %.*s has no value, so it reads " UNSET_PREFIX
+        "%.*s. Give it one with --var, or under vars in the settings or in workflow_settings.yaml.",
+        STR_ARG(name), STR_ARG(name));
+}
+
+/* Airflow keeps params.x and x apart, and Dataform has one list of variables. */
+static void check_spelling(Usage *usage, const Action *action, const Placeholder *placeholder) {
+    uint32_t *first = map_slot(&usage->first_spelling, placeholder->name);
+    if (*first == NO_INDEX) {
+        *first = usage->spellings.count;
+        VEC_PUSH(usage->linker->scratch, &usage->spellings, placeholder->spelling);
+    }
+    Str *known = &usage->spellings.items[*first];
+    if (!known->len || str_equal(*known, placeholder->spelling)) return;
+    warn(usage->linker, DIAG_AMBIGUOUS_NAME, action, placeholder->span.start,
+         "%.*s and %.*s are both the variable %.*s. Rename one if their values differ.",
+         STR_ARG(*known), STR_ARG(placeholder->spelling), STR_ARG(placeholder->name));
+    *known = STR("");
+}
+
+static void add_action(Usage *usage, const Action *action, bool is_first_of_file) {
+    for (uint32_t i = 0; is_first_of_file && i < action->source->placeholders.count; i++) {
+        const Placeholder *placeholder = &action->source->placeholders.items[i];
+        if (placeholder->is_run_value) continue;
+        use_variable(usage, action, placeholder->span.start, placeholder->name,
+                     !placeholder->is_in_comment);
+        check_spelling(usage, action, placeholder);
+    }
+    for (Str rest = action->typed && action->typed->is_destination ? action_target(action)->written
+                                                                   : STR("");
+         rest.len;) {
+        TemplatePiece piece = template_cut(&rest);
+        if (piece.mark) use_variable(usage, action, action->offset, piece.name, true);
+    }
+    for (uint32_t i = 0; i < action->run_values.count; i++) {
+        Str name = action->run_values.items[i];
+        if (map_count(&usage->run_values, name) == 1)
+            VEC_PUSH(usage->linker->keep, &usage->linker->project->run_values, name);
+    }
+}
+
+/* A value given for a run-time value pins it, just as a backfill does. */
+static void add_pinned_run_values(Usage *usage) {
+    const Linker *linker = usage->linker;
+    for (uint32_t i = 0; linker->project->run_values.count && i < linker->options->vars.count;
+         i++) {
+        const Variable *given = &linker->options->vars.items[i];
+        if (given->value.ptr && find_run_value(linker->options, given->name, false).name.len)
+            use_variable(usage, NULL, 0, given->name, false);
+    }
+}
+
+void list_variables(Linker *linker) {
+    Map empty = {.arena = linker->scratch};
+    Usage usage = {linker, empty, empty, empty, empty, {0}};
+    for (uint32_t i = 0; i < linker->action_count; i++)
+        add_action(&usage, linker->actions[i],
+                   !i || linker->actions[i - 1]->file != linker->actions[i]->file);
+    add_pinned_run_values(&usage);
+    VEC_SORT(&linker->project->variables, str_compare_items);
+    VEC_SORT(&linker->project->run_values, str_compare_items);
+}

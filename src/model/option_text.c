@@ -1,0 +1,158 @@
+#include "model/option_text.h"
+
+#include "base/suggest.h"
+#include "base/utf8.h"
+#include "model/path_pattern.h"
+
+static Str wanted(Arena *arena, const char *what, Str value) {
+    return str_format(arena, "takes %s, not '%s'", what, utf8_printable(arena, value).ptr);
+}
+
+static Str parse_choice(Arena *arena, const char *choices, Str value, unsigned *choice) {
+    Suggestion nearest = {.given = value};
+    Str rest = str_from(choices);
+    for (unsigned i = 0; rest.len; i++) {
+        Str name = str_cut(&rest, '|');
+        suggestion_offer(&nearest, name);
+        if (!same_key(name, value)) continue;
+        *choice = i;
+        return STR("");
+    }
+    return str_format(arena, "%s; did you mean '%.*s'?", wanted(arena, choices, value).ptr,
+                      STR_ARG(nearest.best));
+}
+
+static Str parse_count(Arena *arena, Str value, unsigned *count) {
+    unsigned number = 0;
+    size_t digits = 0;
+    for (; digits < value.len && digits < 9 && is_digit(value.ptr[digits]); digits++)
+        number = number * 10 + (unsigned)(value.ptr[digits] - '0');
+    if (!digits || digits < value.len) return wanted(arena, "a whole number, 0 or more", value);
+    *count = number;
+    return STR("");
+}
+
+static StrVec parse_list(Arena *arena, Str value) {
+    StrVec items = {0};
+    while (value.len) {
+        Str item = str_trim(str_cut(&value, ','));
+        if (item.len) VEC_PUSH(arena, &items, str_copy(arena, item));
+    }
+    return items;
+}
+
+/* A syntax may also be given by an example of it, such as ${x}. */
+static Str name_for_example(Str text) {
+    static const struct {
+        const char *opening, *name;
+    } examples[] = {{"{{.", "go"},   {"{{ .", "go"}, {"{{", "jinja"},  {"${", "dollar"},
+                    {"{", "braces"}, {"@", "at"},    {"[", "brackets"}};
+    for (size_t i = 0; i < COUNT_OF(examples); i++) {
+        if (str_starts_with(text, str_from(examples[i].opening))) return str_from(examples[i].name);
+    }
+    return text;
+}
+
+static Str parse_syntaxes(Arena *arena, Str value, unsigned *syntaxes) {
+    enum { ALL = 6, NONE };
+    StrVec names = parse_list(arena, value);
+    unsigned chosen = 0;
+    for (uint32_t i = 0; i < names.count; i++) {
+        unsigned choice = NONE;
+        Str problem = parse_choice(arena, SYNTAX_NAMES "|all|none",
+                                   name_for_example(names.items[i]), &choice);
+        if (problem.len) return problem;
+        if (choice != NONE) chosen |= choice == ALL ? (1U << ALL) - 1 : 1U << choice;
+    }
+    *syntaxes = chosen;
+    return STR("");
+}
+
+static Str parse_text(Arena *arena, OptionKind kind, Str value, Str *text) {
+    if (!str_trim(value).len) return wanted(arena, "a value", value);
+    const char *flaw = kind == OPTION_PATTERN ? path_pattern_flaw(value)
+                       : kind == OPTION_NAME  ? destination_flaw(arena, value)
+                                              : NULL;
+    if (flaw) return wanted(arena, flaw, value);
+    *text = str_copy(arena, value);
+    return STR("");
+}
+
+static Str parse_flag(Arena *arena, Str value, bool *flag) {
+    unsigned choice = 0;
+    if (same_key(value, STR("yes")) || same_key(value, STR("on"))) value = STR("true");
+    if (same_key(value, STR("no")) || same_key(value, STR("off"))) value = STR("false");
+    Str problem = parse_choice(arena, "false|true", value, &choice);
+    if (!problem.len) *flag = choice;
+    return problem;
+}
+
+Str option_set_pair(Options *options, const OptionRow *row, Variable pair, Arena *arena) {
+    VariableVec *pairs = option_field(options, row);
+    Str name =
+        variable_name(arena, str_after(str_trim(pair.name), str_starts_with(pair.name, STR("@"))));
+    if (!is_variable_name(name))
+        return wanted(arena, "a name of letters, digits and underscores", pair.name);
+    if (pairs == &options->params && !str_trim(pair.value).len)
+        return str_format(arena, "needs SQL for %s", name.ptr);
+    variables_set(
+        pairs, (Variable){name, pair.value.ptr ? str_copy(arena, pair.value) : pair.value}, arena);
+    options->given |= option_bit(row);
+    return STR("");
+}
+
+static Str store(Options *options, const OptionRow *row, Str value, Arena *arena) {
+    void *field = option_field(options, row);
+    size_t equals = str_find(value, STR("="));
+    switch (row->kind) {
+    case OPTION_CHOICE: return parse_choice(arena, row->value, value, field);
+    case OPTION_COUNT: return parse_count(arena, value, field);
+    case OPTION_SYNTAXES: return parse_syntaxes(arena, value, field);
+    case OPTION_FLAG: return parse_flag(arena, value, field);
+    case OPTION_LIST: *(StrVec *)field = parse_list(arena, value); return STR("");
+    case OPTION_ASSERTIONS: return wanted(arena, "a mapping, in the settings file", value);
+    case OPTION_PAIRS:
+        if (equals == value.len) return wanted(arena, row->value, value);
+        return option_set_pair(
+            options, row, (Variable){str_slice(value, 0, equals), str_after(value, equals + 1)},
+            arena);
+    default: return parse_text(arena, row->kind, value, field);
+    }
+}
+
+Str option_set(Options *options, const OptionRow *row, Str value, Arena *arena) {
+    if (row->kind != OPTION_PATH && utf8_valid_length(value) < value.len)
+        return wanted(arena, "UTF-8 text", value);
+    Str problem = store(options, row, value, arena);
+    if (!problem.len) options->given |= option_bit(row);
+    return problem;
+}
+
+static Str joined(Arena *arena, StrVec items) {
+    Buf text = {.arena = arena};
+    for (uint32_t i = 0; i < items.count; i++)
+        buf_add_format(&text, "%s%.*s", i ? "," : "", STR_ARG(items.items[i]));
+    return buf_str(&text);
+}
+
+Str option_get(Options *options, const OptionRow *row, Arena *arena) {
+    const void *field = option_field(options, row);
+    switch (row->kind) {
+    case OPTION_CHOICE: return str_copy(arena, choice_name(row->value, *(const unsigned *)field));
+    case OPTION_COUNT: return str_format(arena, "%u", *(const unsigned *)field);
+    case OPTION_FLAG: return *(const bool *)field ? STR("true") : STR("false");
+    case OPTION_LIST: return joined(arena, *(const StrVec *)field);
+    case OPTION_SYNTAXES: return joined(arena, syntax_names(arena, *(const unsigned *)field));
+    case OPTION_PAIRS:
+    case OPTION_ASSERTIONS: return STR("");
+    default: return str_copy(arena, *(const Str *)field);
+    }
+}
+
+StrVec syntax_names(Arena *arena, unsigned syntaxes) {
+    StrVec names = {0};
+    for (unsigned i = 0; syntaxes >> i; i++) {
+        if (syntaxes >> i & 1) VEC_PUSH(arena, &names, syntax_name(i));
+    }
+    return names;
+}

@@ -1,0 +1,17 @@
+/* Options from text, and back. */
+#ifndef SQL2SQLX_MODEL_OPTION_TEXT_H
+#define SQL2SQLX_MODEL_OPTION_TEXT_H
+
+#include "model/options.h"
+
+/* Gives what is wrong with the value, in words that can follow the option's name, or an empty
+ * string. Each call for PAIRS adds one. */
+Str option_set(Options *options, const OptionRow *row, Str value, Arena *arena);
+/* The same for a pair whose name and value come apart. */
+Str option_set_pair(Options *options, const OptionRow *row, Variable pair, Arena *arena);
+
+/* As option_set takes it; empty for PAIRS and ASSERTIONS. */
+Str option_get(Options *options, const OptionRow *row, Arena *arena);
+StrVec syntax_names(Arena *arena, unsigned syntaxes);
+
+#endif

@@ -1,0 +1,202 @@
+/* A file that is one bare query, perhaps after a prelude, builds the table that its path names. */
+#include "model/path_pattern.h"
+#include "plan/planner.h"
+
+typedef struct {
+    const Planner *planner;
+    Block file;
+    const Statement *query;
+    TokenRange range;
+    Candidate *candidate;
+    Str path; /* of the table */
+} Proposal;
+
+static bool is_prelude(const Statement *statement) {
+    if (statement->kind == STATEMENT_CREATE)
+        return statement->is_temporary && statement->entity == ENTITY_FUNCTION;
+    return statement->kind == STATEMENT_DECLARE || statement->kind == STATEMENT_SET;
+}
+
+const Statement *sole_query(Block file) {
+    const Statement *statement = file.first;
+    while (statement->next && is_prelude(statement)) statement = statement->next;
+    return statement->kind == STATEMENT_QUERY && !statement->next ? statement : NULL;
+}
+
+static bool reads_table(const Planner *planner, ObjectName table, uint32_t before) {
+    const MentionVec *mentions = &planner->action->mentions;
+    for (uint32_t i = 0; i < mentions->count; i++) {
+        if (mentions->items[i].span.start < before &&
+            str_equal(mentions->items[i].name.key, table.key))
+            return true;
+    }
+    return false;
+}
+
+/* A prelude runs in one script with the statements that Dataform adds to build the table. */
+static Refusal check_prelude(const Proposal *proposal, ObjectName table) {
+    const Tokens *tokens = proposal->planner->tokens;
+    ActionType type = proposal->candidate->type;
+    uint32_t first = proposal->range.first, query = proposal->query->range.first;
+    if (is_marked_legacy(tokens)) return (Refusal){"it is legacy SQL", first};
+    if (first < query && (type == ACTION_VIEW || type == ACTION_ASSERTION))
+        return (Refusal){"a view or an assertion cannot use variables or temporary functions",
+                         first};
+    for (uint32_t at = first; at < proposal->range.end; at++) {
+        const char *state = shared_state_in_token(tokens, at);
+        if (state) return refuse(proposal->planner, at, "it uses %s", state);
+        if (at >= query) continue;
+        if (token_kind(tokens, at) == KW_SET && token_kind(tokens, at + 1) == TK_SYSTEM_VARIABLE)
+            return (Refusal){"its prelude sets a system variable", at};
+        if (str_equal_fold(
+                str_slice(token_text(tokens, at), 0, token_text(tokens, at).len < 9 ? 0 : 9),
+                STR("dataform_")))
+            return (Refusal){"names that start with dataform_ are Dataform's", at};
+    }
+    return reads_table(proposal->planner, table, token_start(tokens, query))
+               ? (Refusal){"its prelude reads its destination", first}
+               : PROVEN;
+}
+
+static Refusal check_destination_can_be_named(const Proposal *proposal, const Mention *table) {
+    NameParts parts = mention_written_parts(table);
+    bool is_valid = !mention_is(table, MENTION_PINNED) && dataform_can_name(parts, false) &&
+                    !str_has_any(parts.dataset, " ");
+    if (is_valid && !(str_has_any(parts.dataset, "-") && !template_has_marks(parts.dataset)))
+        return PROVEN;
+    return refuse(proposal->planner, proposal->range.first,
+                  "%.*s is no name that Dataform can give a table", STR_ARG(proposal->path));
+}
+
+/* In a view, a name with no project means the view's own, which for the query it did not. */
+static Refusal check_reads_hold_in_view(const Proposal *proposal, const Mention *view) {
+    const Planner *planner = proposal->planner;
+    if (str_equal(object_name_parts(view->name).project, planner->options->defaults.project))
+        return PROVEN;
+    for (uint32_t i = 0; i < planner->action->mentions.count; i++) {
+        if (mention_is(&planner->action->mentions.items[i], MENTION_HAS_PROJECT)) continue;
+        return (Refusal){"in a view, its names with no project would take the view's, which "
+                         "--default-project does not show to be theirs",
+                         proposal->range.first};
+    }
+    return PROVEN;
+}
+
+static void note_history_at_risk(const Proposal *proposal, const char *why_dated) {
+    bool appends = proposal->candidate->type == ACTION_INCREMENTAL;
+    add_note(proposal->planner, &proposal->candidate->notes, DIAG_DATED_QUERY,
+             proposal->range.first,
+             "This query may give only part of %.*s, as %s. %s See --dated-queries.",
+             STR_ARG(proposal->path), why_dated,
+             appends ? "A rerun would append its rows again."
+                     : "Each run erases the rows of earlier runs.");
+}
+
+static Refusal settle_dated_query(const Proposal *proposal, ObjectName table) {
+    const Planner *planner = proposal->planner;
+    const Options *options = planner->options;
+    Candidate *candidate = proposal->candidate;
+    bool reads_itself = reads_table(planner, table, UINT32_MAX);
+    const char *why_dated =
+        reads_itself ? "it reads that table" : why_query_is_dated(planner, proposal->range);
+    if (!why_dated || candidate->type == ACTION_VIEW || candidate->type == ACTION_ASSERTION)
+        return PROVEN;
+    Refusal why = {"dated-queries says so", proposal->range.first};
+    bool must_replace =
+        options->partition_column.len || options->dated_queries == DATED_REPLACE_PARTITION;
+    if (must_replace ||
+        (options->dated_queries == DATED_CONVERT && candidate->type == ACTION_INCREMENTAL)) {
+        why = reads_itself
+                  ? (Refusal){"it would read the partition after that was emptied", why.token}
+                  : replace_partition(planner, proposal->range, proposal->query->query, candidate);
+    }
+    if (!why.reason) return PROVEN;
+    if (must_replace || options->dated_queries != DATED_CONVERT) {
+        return refuse(planner, why.token, "it may give only part of %.*s, as %s, and %s",
+                      STR_ARG(proposal->path), why_dated, why.reason);
+    }
+    note_history_at_risk(proposal, why_dated);
+    return PROVEN;
+}
+
+static void note_destination(const Proposal *proposal) {
+    Candidate *candidate = proposal->candidate;
+    const char *caveat =
+        candidate->type == ACTION_ASSERTION ? " It fails if the query gives any row."
+        : candidate->replaced_rows.len ? " Each run deletes the rows of its date, then inserts "
+                                         "every column of the table by name."
+        : candidate->type == ACTION_INCREMENTAL
+            ? " Later runs append every column of the table by name."
+            : " Whatever has that name is replaced.";
+    add_note(proposal->planner, &candidate->notes, DIAG_SELECT_DESTINATION,
+             proposal->query->range.first, "This query is now the %s %.*s.%s",
+             action_type_name(candidate->type), STR_ARG(proposal->path), caveat);
+}
+
+static void adopt(const Proposal *proposal, Mention table) {
+    const Planner *planner = proposal->planner;
+    Action *action = planner->action;
+    Candidate *candidate = action->typed = proposal->candidate;
+    for (const Statement *statement = proposal->file.first; statement != proposal->query;
+         statement = statement->next) {
+        candidate->prelude =
+            range_span(planner->tokens, (TokenRange){proposal->range.first, statement->range.end});
+    }
+    note_destination(proposal);
+    if (candidate->type == ACTION_ASSERTION) {
+        candidate->name = str_copy(planner->keep, mention_written_parts(&table).name);
+        return;
+    }
+    candidate->is_destination = true;
+    table.use = candidate->type == ACTION_INCREMENTAL ? USE_MUTATE : USE_CREATE;
+    action->target = action->mentions.count;
+    for (uint32_t i = 0; candidate->type == ACTION_VIEW && i < action->target; i++)
+        action->mentions.items[i].inside = action->target;
+    VEC_PUSH(planner->keep, &action->mentions, table);
+}
+
+/* Gives the code under which to report a refusal. */
+static DiagnosticCode prove(const Proposal *proposal, const Mention *table, Refusal *why) {
+    ActionType type = proposal->candidate->type;
+    if (type != ACTION_ASSERTION && (*why = check_destination_can_be_named(proposal, table)).reason)
+        return DIAG_FALLBACK_OPERATIONS;
+    if ((*why = check_prelude(proposal, table->name)).reason) return DIAG_FALLBACK_OPERATIONS;
+    if (type == ACTION_INCREMENTAL && (*why = check_query_can_nest(proposal->query->query)).reason)
+        return DIAG_FALLBACK_OPERATIONS;
+    if (type == ACTION_VIEW && (*why = check_reads_hold_in_view(proposal, table)).reason)
+        return DIAG_FALLBACK_OPERATIONS;
+    *why = settle_dated_query(proposal, table->name);
+    return DIAG_DATED_QUERY;
+}
+
+void plan_destination(const Planner *planner, Block file, Resolver *resolver) {
+    static const ActionType types[] = {ACTION_OPERATIONS, ACTION_TABLE, ACTION_VIEW,
+                                       ACTION_INCREMENTAL, ACTION_ASSERTION};
+    const Options *options = planner->options;
+    const Statement *query = sole_query(file);
+    NameParts captured;
+    Str pattern = options->select_target.len ? options->select_target
+                  : options->destination.len && !str_contains(options->destination, STR("{name}"))
+                      ? STR("*")
+                      : STR("{name}.*");
+    if (options->select_as == SELECT_AS_OPERATIONS || !query ||
+        !path_pattern_match(pattern, planner->tokens->source->path, &captured))
+        return;
+    Proposal proposal = {planner,
+                         file,
+                         query,
+                         {file.first->range.first, query->range.end},
+                         candidate_new(planner, types[options->select_as], query->query),
+                         destination_path(planner->scratch, options->destination, captured)};
+    if (!proposal.path.len) {
+        keep_verbatim(planner, DIAG_FALLBACK_OPERATIONS,
+                      (Refusal){"select-target and destination do not together name a table",
+                                proposal.range.first});
+        return;
+    }
+    Mention table = resolve_destination(resolver, proposal.path, query->range.first);
+    Refusal why = PROVEN;
+    DiagnosticCode code = prove(&proposal, &table, &why);
+    if (why.reason) keep_verbatim(planner, code, why);
+    else adopt(&proposal, table);
+}

@@ -1,0 +1,118 @@
+#include "source/template.h"
+
+const Variable *variable_find(VariableVec variables, Str name) {
+    for (uint32_t i = 0; i < variables.count; i++) {
+        if (str_equal(variables.items[i].name, name)) return &variables.items[i];
+    }
+    return NULL;
+}
+
+Str variable_name(Arena *arena, Str spelling) {
+    if (str_starts_with(spelling, STR("params."))) spelling = str_after(spelling, 7);
+    if (str_starts_with(spelling, STR("."))) spelling = str_after(spelling, 1);
+    Buf name = {.arena = arena};
+    for (size_t i = 0; i < spelling.len; i++)
+        buf_add(&name, spelling.ptr[i] == '.' ? STR("_") : str_slice(spelling, i, i + 1));
+    return buf_str(&name);
+}
+
+bool is_variable_name(Str name) {
+    for (size_t i = 0; i < name.len; i++) {
+        if (!is_word_char(name.ptr[i]) && !(name.ptr[i] == '-' && i && name.ptr[i - 1] != '-'))
+            return false;
+    }
+    return name.len && is_word_start(name.ptr[0]) && !str_equal(name, STR("__proto__"));
+}
+
+Str variable_default(Arena *arena, Variable variable) {
+    return variable.value.ptr ? variable.value
+                              : str_format(arena, UNSET_PREFIX "%.*s", STR_ARG(variable.name));
+}
+
+TemplatePiece template_cut(Str *rest) {
+    size_t at = 0;
+    while (at < rest->len && rest->ptr[at] != MARK_VARIABLE && rest->ptr[at] != MARK_RUN_VALUE)
+        at++;
+    TemplatePiece piece = {.text = str_slice(*rest, 0, at)};
+    if (at < rest->len) piece.mark = rest->ptr[at];
+    *rest = str_after(*rest, at + 1);
+    piece.name = str_cut(rest, MARK_END);
+    return piece;
+}
+
+bool template_is_one_mark(Str text) {
+    TemplatePiece piece = template_cut(&text);
+    return piece.mark && !piece.text.len && !text.len;
+}
+
+void template_add_mark(Buf *out, char mark, Str name) {
+    buf_add_char(out, mark);
+    buf_add(out, name);
+    buf_add_char(out, MARK_END);
+}
+
+Str template_fill(Arena *arena, Str text, VariableVec variables) {
+    if (!template_has_marks(text)) return text;
+    Buf out = {.arena = arena};
+    while (text.len) {
+        TemplatePiece piece = template_cut(&text);
+        buf_add(&out, piece.text);
+        const Variable *variable =
+            piece.mark == MARK_VARIABLE ? variable_find(variables, piece.name) : NULL;
+        if (variable && variable->value.ptr) buf_add(&out, variable->value);
+        else if (piece.mark) template_add_mark(&out, piece.mark, piece.name);
+    }
+    return buf_str(&out);
+}
+
+Str template_display(Arena *arena, Str text) {
+    if (!template_has_marks(text)) return text;
+    Buf out = {.arena = arena};
+    while (text.len) {
+        TemplatePiece piece = template_cut(&text);
+        buf_add(&out, piece.text);
+        if (piece.mark) buf_add_format(&out, "{{ %.*s }}", STR_ARG(piece.name));
+    }
+    return buf_str(&out);
+}
+
+Str template_parse(Arena *arena, Str text) {
+    Buf out = {.arena = arena};
+    for (;;) {
+        size_t open = str_find(text, STR("{{")),
+               close = open + str_find(str_after(text, open), STR("}}"));
+        if (close >= text.len) break;
+        buf_add(&out, str_slice(text, 0, open));
+        template_add_mark(&out, MARK_VARIABLE,
+                          variable_name(arena, str_trim(str_slice(text, open + 2, close))));
+        text = str_after(text, close + 2);
+    }
+    buf_add(&out, text);
+    return buf_str(&out);
+}
+
+uint32_t placeholder_index_from(const Source *source, uint32_t offset) {
+    uint32_t low = 0, high = source->placeholders.count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (source->placeholders.items[middle].span.start < offset) low = middle + 1;
+        else high = middle;
+    }
+    return low;
+}
+
+Str source_template(Arena *arena, const Source *source, Span span) {
+    uint32_t first = placeholder_index_from(source, span.start),
+             end = placeholder_index_from(source, span.end);
+    if (first >= end) return source_text(source, span);
+    Buf out = {.arena = arena};
+    for (const Placeholder *next = source->placeholders.items + first;
+         next < source->placeholders.items + end; next++) {
+        if (next->is_run_value) continue;
+        buf_add(&out, source_text(source, (Span){span.start, next->span.start}));
+        template_add_mark(&out, MARK_VARIABLE, next->name);
+        span.start = next->span.end;
+    }
+    buf_add(&out, source_text(source, span));
+    return buf_str(&out);
+}
