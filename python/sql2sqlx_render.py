@@ -32,7 +32,13 @@ except ImportError as missing:
 
 SETTINGS_NAME = "sql2sqlx.yaml"
 PLAIN_VARIABLE = re.compile(r"\{\{[ \t]*\.?[A-Za-z_]\w*(?:\.\w+)*[ \t]*\}\}")
-LOGIC = re.compile(r"\{[{%#]")
+# Narrower than Jinja's own openers, so that LIKE '{%' or a regex's {{2}} is not taken for logic.
+LOGIC = re.compile(
+    r"""\{%[-+]?\s*(?:if|for|set|include|import|from|extends|block|macro|call|filter|with|do|raw)\b
+    |\{\#[\s\S]*?\#\}
+    |\{\{[-+]?\s*(?:[A-Za-z_]\w*(?![\w:])|['"(\[]|\d+\s*[-+*/|])""",
+    re.X,
+)
 # Stands for a placeholder until the end, so that no filter on a macro's output can respell it.
 STAND_IN = re.compile("\ue000([0-9]+)\ue001")
 
@@ -58,11 +64,16 @@ class Unknown(jinja2.StrictUndefined):
         elif isinstance(parent, (Values, Unknown)) and parent.path:
             self.path = f"{parent.path}.{name}"
 
+    def __bool__(self) -> bool:
+        """A macro's omitted argument, unlike a variable, is known to be missing."""
+        return bool(self.path) and self._fail_with_undefined_error()
+
     @property
     def _undefined_message(self) -> str:
         if not self.path:
             return super()._undefined_message
-        return f"the logic needs a value for {self.path}; pass --var {self.path}=VALUE"
+        name = re.sub(r"\.(items|keys|values)$", "", self.path)
+        return f"the logic needs a value for {name}; pass --var {name}=VALUE"
 
 
 def refusing_unknowns(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -71,7 +82,7 @@ def refusing_unknowns(function: Callable[..., Any]) -> Callable[..., Any]:
     @functools.wraps(function)
     def checked(*arguments: Any, **named: Any) -> Any:
         for argument in (*arguments, *named.values()):
-            if isinstance(argument, Unknown):
+            if isinstance(argument, Unknown) and argument.path:
                 argument._fail_with_undefined_error()
         return function(*arguments, **named)
 
@@ -233,7 +244,9 @@ def render_folder(arguments: argparse.Namespace) -> int:
     sources = sorted({*folder.rglob(arguments.include), *folder.glob(SETTINGS_NAME)})
     names = {path: path.relative_to(folder).as_posix() for path in sources if path.is_file()}
     outcomes = [render_or_copy(renderer, path, name, output / name) for path, name in names.items()]
-    counts = (f"{outcomes.count(outcome)} {outcome}" for outcome in ("rendered", "copied", "failed"))
+    counts = (
+        f"{outcomes.count(outcome)} {outcome}" for outcome in ("rendered", "copied", "failed")
+    )
     print(", ".join(counts), file=sys.stderr)
     return 1 if "failed" in outcomes else 0
 

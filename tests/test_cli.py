@@ -49,7 +49,7 @@ def test_several_actions_get_a_heading_each():
         (["sql"], "--output is required"),
         (["sql", "sql"], "only one INPUT"),
         (["sql", "-o"], "-o needs a value"),
-        (["sql", "-o", ""], "needs a name"),
+        (["sql", "-o", ""], "takes a value"),
         (["sql", "--bogus"], "unknown flag --bogus"),
         (["sql", "--dry-run=yes"], "--dry-run takes no value"),
         (["sql", "--layout", "x"], "mirror|flat"),

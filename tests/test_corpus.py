@@ -5,7 +5,7 @@ import re
 import pytest
 from support.corpus import read_cases
 from support.dataform import compile_project
-from support.program import ROOT, convert, write_files
+from support.program import ROOT, convert, read_files, write_files
 from support.sql import assert_comments_survive, assert_tokens_survive
 
 CASES = read_cases()
@@ -15,13 +15,17 @@ def show_sqlx(conversion, _graph):
     return "".join(f"## {name}\n{text}" for name, text in conversion.files.items())
 
 
+def show_includes(conversion, _graph):
+    files = read_files(conversion.definitions.parent / "includes", "*.js")
+    return "".join(f"## {name}\n{text}" for name, text in files.items())
+
+
 def show_sql(_conversion, graph):
     """What Dataform compiled, without the provenance comment."""
     lines = []
     for action in sorted(graph.values(), key=lambda a: (a.origin or ("~", 0), a.name)):
-        kind = action.raw.get("type", "operations" if "queries" in action.raw else "declaration")
         sql = re.sub(r"-- source: .*\n", "", action.sql).strip()
-        lines.append(f"{action.name} ({kind}): {sql}".rstrip() + "\n")
+        lines.append(f"{action.name} ({action.kind}): {sql}".rstrip() + "\n")
     return "".join(lines)
 
 
@@ -42,6 +46,7 @@ def show_codes(conversion, _graph):
 
 VIEWS = {
     "sqlx": show_sqlx,
+    "includes": show_includes,
     "sql": show_sql,
     "graph": show_graph,
     "warnings": show_warnings,
@@ -54,7 +59,7 @@ def test_case(case, tmp_path, request):
     sources = dict(case.given("file"))
     write_files(tmp_path, dict(case.given("beside")))
     conversion = convert(tmp_path, sources, *case.flags)
-    graph = compile_project(conversion.definitions)
+    graph = compile_project(conversion.definitions, *(f for f, _ in case.given("compile")))
 
     converted = {n: sql for n, sql in sources.items() if n not in conversion.report["failures"]}
     if not case.given("rewrites"):

@@ -8,7 +8,7 @@ enum { WRITES_ASKED_FOR = 16 };
 
 typedef struct {
     uint32_t access;
-    Phase phase;
+    Turn turn;
 } Write;
 
 typedef struct {
@@ -29,9 +29,11 @@ static void ask(Flow *flow, uint32_t later, uint32_t earlier, EdgeStrength stren
         graph_add(&flow->graph, (Edge){a->action, b->action, later, strength, false, false});
 }
 
-static EdgeStrength strength_between(const Flow *flow, Phase later, Phase earlier) {
+static EdgeStrength strength_between(const Flow *flow, Phase later, Turn turn) {
+    Phase earlier = turn.phase;
     if (later == PHASE_CLEAN_UP) return earlier == later ? EDGE_TIE : EDGE_CREATE;
     if (later == earlier) return later == PHASE_CREATE && flow->is_retry ? EDGE_LIFETIME : EDGE_TIE;
+    if (earlier == PHASE_MUTATE) return turn.reads_first ? EDGE_REWORK : EDGE_CHANGE;
     return earlier == PHASE_RESET ? EDGE_CREATE : EDGE_LOAD;
 }
 
@@ -43,7 +45,7 @@ static void ask_for_earlier_writes(Flow *flow, uint32_t access, Phase phase) {
     for (uint32_t i = first; i < flow->writes.count; i++) {
         Write write = flow->writes.items[i];
         if (write.access != flow->creation || phase == PHASE_CREATE)
-            ask(flow, access, write.access, strength_between(flow, phase, write.phase));
+            ask(flow, access, write.access, strength_between(flow, phase, write.turn));
     }
 }
 
@@ -59,14 +61,13 @@ static void add_turn(Flow *flow, const Object *object, Turn turn) {
             VEC_PUSH(linker->scratch, &flow->reads, access);
             continue;
         }
-        EdgeStrength after_reads = turn.phase == PHASE_CLEAN_UP
-                                       ? EDGE_CREATE
-                                       : strength_between(flow, turn.phase, turn.phase);
+        EdgeStrength after_reads =
+            turn.phase == PHASE_CLEAN_UP ? EDGE_CREATE : strength_between(flow, turn.phase, turn);
         for (uint32_t r = 0; !has_written && r < flow->reads.count; r++)
             ask(flow, access, flow->reads.items[r], after_reads);
         has_written = true;
         flow->reads.count = 0;
-        VEC_PUSH(linker->scratch, &flow->writes, (Write){access, turn.phase});
+        VEC_PUSH(linker->scratch, &flow->writes, (Write){access, turn});
         if (flow->creation == NO_INDEX && turn.phase == PHASE_CREATE &&
             (uses & (USE_CREATE | USE_LOAD)))
             flow->creation = access;
@@ -106,7 +107,7 @@ static void report_unmet_edges(const Flow *flow) {
         Access *access = &flow->linker->accesses.items[edge->cause];
         if (edge->strength >= EDGE_CREATE) {
             warn_of_cycle(flow->linker, edge);
-        } else if (edge->strength == EDGE_LOAD && !access->is_in_cycle && !access->is_early) {
+        } else if (edge->strength != EDGE_TIE && !access->is_in_cycle && !access->is_early) {
             access->is_early = true;
             warn(flow->linker, DIAG_ORDER_ASSUMED, action_of(flow->linker, access), access->offset,
                  "This uses %s before %s writes it, because that write depends on this action. If "

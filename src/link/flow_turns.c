@@ -50,7 +50,10 @@ static void add_turn_per_file(const Lister *lister, const uint32_t *position) {
             uint32_t action = access_of(lister, end)->action;
             rank = position ? position[action] : action;
         }
-        Turn turn = {.first = first, .end = end, .rank = rank};
+        Turn turn = {.first = first,
+                     .end = end,
+                     .reads_first = access_of(lister, first)->reads_first,
+                     .rank = rank};
         turn.phase = phase_of(lister, first, final_drop(lister, turn));
         VEC_PUSH(lister->linker->scratch, lister->turns, turn);
     }
@@ -116,7 +119,8 @@ static void defer_final_drops(const Lister *lister) {
         uint32_t drop = final_drop(lister, turn);
         if (is_made_anew || drop == turn.end || drop == turn.first) continue;
         turns->items[i].end = drop;
-        VEC_PUSH(lister->linker->scratch, turns, (Turn){PHASE_CLEAN_UP, drop, turn.end, turn.rank});
+        VEC_PUSH(lister->linker->scratch, turns,
+                 (Turn){PHASE_CLEAN_UP, drop, turn.end, false, turn.rank});
     }
 }
 

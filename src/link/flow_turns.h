@@ -10,7 +10,8 @@ typedef enum { PHASE_RESET, PHASE_CREATE, PHASE_MUTATE, PHASE_READ, PHASE_CLEAN_
 typedef struct {
     Phase phase;
     uint32_t first, end; /* in the object's accesses */
-    uint32_t rank;       /* breaks ties within a phase */
+    bool reads_first;
+    uint32_t rank; /* breaks ties within a phase */
 } Turn;
 
 typedef VEC(Turn) TurnVec;

@@ -8,7 +8,9 @@
 /* In a cycle, the weakest edge goes. */
 typedef enum {
     EDGE_TIE,      /* only a tie-break between files */
-    EDGE_LOAD,     /* a read after a write of rows */
+    EDGE_REWORK,   /* a use after a change that itself starts from the table's rows */
+    EDGE_CHANGE,   /* a use after any other change */
+    EDGE_LOAD,     /* a use after a load by the file that creates the table */
     EDGE_CREATE,   /* a use after the creation, or before the drop */
     EDGE_LIFETIME, /* one file's version of a table after another's */
     EDGE_FIXED,    /* never goes; fixed edges must not form a cycle among themselves */

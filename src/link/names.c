@@ -4,11 +4,18 @@
 #include "base/files.h"
 #include "link/linker.h"
 
+/* So that t_{{ x }} gives t_x. */
+static bool is_mark_by_underscore(Str text, size_t at) {
+    if (text.ptr[at] == MARK_VARIABLE) return text.ptr[at - 1] == '_';
+    return text.ptr[at] == MARK_END && str_starts_with(str_after(text, at + 1), STR("_"));
+}
+
 Str plain_name(Arena *arena, Str text) {
     Buf name = {.arena = arena};
     for (size_t i = 0; i < text.len; i++) {
         if (is_word_char(text.ptr[i])) buf_add_char(&name, text.ptr[i]);
-        else if (i && is_word_char(text.ptr[i - 1])) buf_add_char(&name, '_');
+        else if (i && is_word_char(text.ptr[i - 1]) && !is_mark_by_underscore(text, i))
+            buf_add_char(&name, '_');
     }
     Str plain = buf_str(&name);
     while (str_starts_with(plain, STR("_"))) plain = str_after(plain, 1);

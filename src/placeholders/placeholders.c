@@ -24,9 +24,9 @@ static bool is_replaced(const Finder *f, const Sighting *sighting) {
            sighting->shape.syntax != SYNTAX_JINJA && map_has(&f->replaced, text_of(f, sighting));
 }
 
-static void note(const Finder *f, uint32_t offset, Str message) {
+static void note(const Finder *f, DiagnosticCode code, uint32_t offset, Str message) {
     VEC_PUSH(&f->worker->keep, &f->file->notes,
-             (Diagnostic){DIAG_PLACEHOLDER_FOUND, offset, &f->file->source, message});
+             (Diagnostic){code, offset, &f->file->source, message});
 }
 
 static void gather_evidence(Finder *f, const Scan *scan) {
@@ -44,7 +44,7 @@ static void gather_evidence(Finder *f, const Scan *scan) {
             continue;
         }
         if (!is_chosen(f, sighting) && !(f->file->syntaxes & bit)) {
-            note(f, sighting->span.start,
+            note(f, DIAG_PLACEHOLDER_FOUND, sighting->span.start,
                  str_format(&f->worker->keep,
                             "%.*s looks like a placeholder, and stays as text. Run `sql2sqlx init` "
                             "on the folder, or pass --placeholders %.*s.",
@@ -75,7 +75,14 @@ static void consider(const Finder *f, const Sighting *sighting) {
             sighting->shape.syntax == SYNTAX_AT && find_run_value(f->options, name, true).name.len;
         if (is_parameter || (!variable && !map_has(&f->evident, sighting->shape.spelling))) return;
     }
-    if (is_run_value && sighting->surroundings == IN_COMMENT) return;
+    if (is_run_value && sighting->surroundings == IN_COMMENT) {
+        note(f, DIAG_RUN_TIME_VALUE, sighting->span.start,
+             str_format(
+                 &f->worker->keep,
+                 "%.*s is only known when the action runs, so in this comment it stays as text.",
+                 STR_ARG(text_of(f, sighting))));
+        return;
+    }
     VEC_PUSH(&f->worker->keep, &f->file->source.placeholders,
              (Placeholder){sighting->span, name, sighting->shape.spelling,
                            is_run_value && sighting->surroundings == IN_STRING,
@@ -116,7 +123,7 @@ static bool check_for_logic(const Finder *f, const Scan *scan) {
     bool is_format =
         (f->options->placeholders & 1U << SYNTAX_BRACES) && (file->syntaxes & 1U << SYNTAX_BRACES);
     if (is_format && scan->doubled_at != NO_INDEX) {
-        note(f, scan->doubled_at,
+        note(f, DIAG_PLACEHOLDER_FOUND, scan->doubled_at,
              STR("This {{ stays as it is. If the file went through Python's format(), which halves "
                  "doubled braces, halve them in the source."));
     }
@@ -124,7 +131,7 @@ static bool check_for_logic(const Finder *f, const Scan *scan) {
     if (!file->has_logic) return true;
     if (!f->options->placeholders) {
         if (!file->notes.count)
-            note(f, scan->logic_at,
+            note(f, DIAG_PLACEHOLDER_FOUND, scan->logic_at,
                  STR("This looks like Jinja logic, and stays as text. Run `sql2sqlx init` on the "
                      "folder."));
         return true;

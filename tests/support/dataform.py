@@ -14,6 +14,12 @@ from pathlib import Path
 from support.program import ROOT, read_files, write_files
 
 HOME = ROOT / "build/tools/dataform"
+KINDS = {
+    "tables": "",
+    "operations": "operations",
+    "assertions": "assertion",
+    "declarations": "declaration",
+}
 SETTINGS = "defaultProject: proj\ndefaultDataset: main\ndefaultLocation: US\n"
 
 
@@ -22,10 +28,12 @@ class Action:
     name: str  # without the project `proj` and the dataset `main`
     raw: dict
     after: list
+    kind: str
 
     @property
     def sql(self):
-        return "\n".join(self.raw.get("queries") or [self.raw.get("query", "")])
+        pieces = [*self.raw.get("preOps", []), self.raw.get("query", "")]
+        return "\n".join(self.raw.get("queries") or pieces)
 
     @cached_property
     def origin(self):
@@ -83,6 +91,8 @@ def compile_project(definitions, *flags):
     """Fails unless Dataform compiles every file without an error."""
     files = {f"definitions/{name}": text for name, text in read_files(definitions).items()}
     expected = set(files)
+    includes = read_files(definitions.parent / "includes", "*.js")
+    files |= {f"includes/{name}": text for name, text in includes.items()}
     scaffold = definitions.parent / "workflow_settings.yaml"
     settings = scaffold.read_text(encoding="utf-8") if scaffold.exists() else SETTINGS
     # Given that key, the CLI would download the version that is already installed here.
@@ -93,10 +103,10 @@ def compile_project(definitions, *flags):
     assert [(error.get("fileName"), error["message"]) for error in errors] == []
 
     graph = Graph()
-    for kind in ("tables", "operations", "assertions", "declarations"):
+    for kind in KINDS:
         for action in raw.get(kind, []):
             name = short_name(action["target"])
             after = sorted(map(short_name, action.get("dependencyTargets", [])))
-            graph[name] = Action(name, action, after)
+            graph[name] = Action(name, action, after, action.get("type", KINDS[kind]))
     assert {action.raw["fileName"] for action in graph.values()} == expected
     return graph

@@ -47,7 +47,8 @@ static void results_can_be_inspected(void **state) {
 static void a_bad_option_is_named_and_harmless(void **state) {
     sql2sqlx *conversion = *state;
     assert_int_equal(sql2sqlx_set_option(conversion, "layout", "round"), SQL2SQLX_USAGE_ERROR);
-    assert_string_equal(sql2sqlx_error(conversion), "--layout takes mirror|flat, not 'round'");
+    assert_string_equal(sql2sqlx_error(conversion),
+                        "--layout takes mirror|flat, not 'round'; did you mean 'flat'?");
     assert_int_equal(sql2sqlx_set_option(conversion, "colour", "red"), SQL2SQLX_USAGE_ERROR);
     assert_int_equal(sql2sqlx_set_option(conversion, "tags", NULL), SQL2SQLX_USAGE_ERROR);
     assert_int_equal(sql2sqlx_convert(conversion), SQL2SQLX_OK);
@@ -86,7 +87,7 @@ static void a_source_name_cannot_lead_outside_the_output(void **state) {
 
 static void the_tables_can_be_listed(void **state) {
     assert_string_equal(sql2sqlx_version(), SQL2SQLX_VERSION);
-    assert_string_equal(sql2sqlx_option_at(0)->name, "default-project");
+    assert_string_equal(sql2sqlx_option_at(0)->name, "output");
     assert_null(sql2sqlx_option_at(1000));
     assert_string_equal(sql2sqlx_code_at(0)->code, "FALLBACK_OPERATIONS");
     assert_null(sql2sqlx_notice_at(*state, 0));

@@ -1,0 +1,130 @@
+"""`init`, then a conversion under the file that it wrote, unedited."""
+
+import re
+
+import pytest
+import yaml
+from support.dataform import compile_project
+from support.program import convert, run, write_files
+
+
+def migrate(scratch, sources):
+    folder = write_files(scratch / "sql", sources)
+    done = run("init", folder)
+    assert done.returncode == 0, done.stderr
+    settings = yaml.safe_load((folder / "sql2sqlx.yaml").read_text())
+    graph = compile_project(convert(scratch, folder).definitions)
+    typed = {
+        action.origin[0]: action.name for action in graph.values() if action.kind != "operations"
+    }
+    return settings, graph, typed, done.stdout
+
+
+LAYOUTS = {
+    "project, dataset and folder": ("sql/p/d/{}/query.sql", "p.d.{}", "p.d.{}"),
+    "dataset and folder": ("d/{}/select.sql", "d.{}", "d.{}"),
+    "dataset and stem": ("models/d/{}.sql", "p.d.{}", "p.d.{}"),
+    "dotted stem": ("d.{}.sql", "d.{}", "d.{}"),
+    "stem alone": ("concepts/{0}_things/{0}.sql", "p.derived.{}", "p.derived.{}"),
+    "numbered stem": ("steps/10_{}.sql", "d.{}", "d.{}"),
+    "variables": ("{}.sql", "{{{{ p }}}}.{{{{ params.d }}}}.{}", "UNSET_p.UNSET_d.{}"),
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_destinations_are_inferred(tmp_path, layout):
+    path, spelling, table = (form.format for form in LAYOUTS[layout])
+    sources = {
+        path("base"): "SELECT * FROM raw.events",
+        path("by_day"): f"SELECT * FROM `{spelling('base')}`",
+        path("a_report"): f"SELECT * FROM `{spelling('by_day')}`",
+    }
+    _, graph, typed, _ = migrate(tmp_path, sources)
+    assert typed == {path(name): table(name) for name in ("base", "by_day", "a_report")}
+    assert graph.ancestors(table("a_report")) == {table("base"), table("by_day")}
+
+
+def test_each_folder_can_have_its_own_dataset(tmp_path):
+    sources = {
+        "stage/a.sql": "SELECT 1",
+        "marts/b.sql": "SELECT * FROM stg.a",
+        "marts/c.sql": "SELECT * FROM mart.b",
+        "adhoc/d.sql": "SELECT * FROM mart.b",
+    }
+    typed = migrate(tmp_path, sources)[2]
+    assert typed == {"stage/a.sql": "stg.a", "marts/b.sql": "mart.b", "marts/c.sql": "mart.c"}
+
+
+def test_a_source_table_is_not_taken_for_a_destination(tmp_path):
+    sources = {"orders.sql": "SELECT * FROM raw.orders", "other.sql": "SELECT * FROM raw.orders"}
+    _, _, typed, findings = migrate(tmp_path, sources)
+    assert typed == {} and "select-as, for the 2 bare queries" in findings
+
+
+def test_checks_and_dated_queries_are_never_rebuilt_tables(tmp_path):
+    sources = {
+        "base.sql": "SELECT 1 AS k",
+        "daily.sql": "SELECT @run_date AS day, k FROM d.base",
+        "window.sql": "SELECT k FROM d.base WHERE day > @submission_date",
+        "guard.sql": "SELECT ERROR('x') FROM d.base",
+        "tests/unique.sql": "SELECT k FROM d.base",
+    }
+    _, graph, typed, _ = migrate(tmp_path, sources)
+    assert typed == {"base.sql": "d.base", "daily.sql": "d.daily"}
+    daily = graph["d.daily"].raw
+    assert (daily["type"], daily["protected"]) == ("incremental", True)
+    assert (
+        daily["incrementalPreOps"][0].strip()
+        == "DELETE FROM `proj.d.daily` WHERE day = CURRENT_DATE();"
+    )
+
+
+def test_what_was_found_is_written_and_said(tmp_path):
+    sources = {
+        "a.sql": "CREATE TABLE acme.s.t_{{ region }} AS SELECT @as_of_date, @start_date, '{{ ds }}'",
+        "b.sql": "INSERT s.t_{{ region }} SELECT * FROM public-data.x.y JOIN @src.z",
+        "c.sql": "{% if a %} SELECT 1 {% endif %}",
+    }
+    settings, _, _, findings = migrate(tmp_path, sources)
+    assert settings["placeholders"] == ["jinja", "at"]
+    assert settings["vars"] == {"region": None, "src": None}
+    assert list(settings["params"]) == ["as_of_date"]
+    assert (settings["default-project"], settings["default-dataset"], settings["order"]) == (
+        "acme",
+        "s",
+        "flow",
+    )
+    assert re.search(r"vars with no value \(2\): region, src", findings)
+    assert re.search(r"params with no SQL.*: start_date", findings)
+    assert re.search(r"sql2sqlx-render.*: c\.sql", findings)
+
+
+def test_a_rare_syntax_is_chosen_file_by_file(tmp_path):
+    sources = {f"{i}.sql": "SELECT FORMAT('Dear {name}, hello')" for i in range(9)}
+    settings, graph, _, _ = migrate(tmp_path, sources | {"t[1].sql": "SELECT * FROM {d}.t"})
+    assert settings["vars"] == {"d": None}
+    assert "{name}" in graph["0"].sql and "UNSET_d.t" in graph["t_1"].sql
+
+
+def test_every_flag_is_spelt_out(tmp_path):
+    write_files(tmp_path, {"a.bq": "SELECT 1"})
+    text = run("init", tmp_path, "-o", "-", "--include=*.bq", "--var=a=1").stdout
+    flags = set(re.findall(r"(?m)^  (?:-\w, |    )--([\w-]+)", run("--help").stdout))
+    keys = set(re.findall(r"(?m)^(?:# )?([a-z-]+):", text))
+    assert flags - keys == {"config", "help", "version", "var", "param"}
+    assert yaml.safe_load(text)["include"] == "*.bq" and yaml.safe_load(text)["vars"] == {"a": "1"}
+    assert [path.name for path in tmp_path.iterdir()] == ["a.bq"]
+
+
+def test_init_never_overwrites(tmp_path):
+    write_files(tmp_path, {"a.sql": "SELECT 1", "sql2sqlx.yaml": "mine"})
+    done = run("init", tmp_path, "--overwrite")
+    assert done.returncode == 2 and "never overwrites" in done.stderr
+    assert (tmp_path / "sql2sqlx.yaml").read_text() == "mine"
+    assert "--config" in run("init", tmp_path, "-o", tmp_path / "other.yaml").stdout
+
+
+def test_init_needs_a_folder_with_sql(tmp_path):
+    assert "no file matches *.sql" in run("init", tmp_path).stderr
+    assert "takes a folder" in run("init", tmp_path / "none").stderr
+    assert list(tmp_path.iterdir()) == []

@@ -1,0 +1,85 @@
+"""The Jinja pre-pass."""
+
+import subprocess
+import sys
+
+import pytest
+from support.program import ROOT, convert, read_files, write_files
+
+
+def render(scratch, sources, *flags):
+    write_files(scratch / "in", sources)
+    command = [sys.executable, ROOT / "python/sql2sqlx_render.py", "in", "-o", "out", *flags]
+    done = subprocess.run(command, cwd=scratch, capture_output=True, text=True)
+    assert "Traceback" not in done.stderr
+    return done, read_files(scratch / "out", "*")
+
+
+RENDERED = {
+    "{% if flavour == 'a' %}{{ d }}.t{% else %}x{% endif %}": "{{ d }}.t",
+    "{% for n in days %}c{{ n }}_{{ x }} {% endfor %}": "c1_{{ x }} c7_{{ x }} ",
+    "{% if not params.full %}{{params.d}} {{ params['e'] }}{% endif %}": "{{ params.d }} {{ params.e }}",
+    "{% macro m(t, w) %}from {{ t }}{% if w %}!{% endif %}{% endmacro %}{{ m(d) | upper }}": "FROM {{ d }}",
+    "{% set y = d %}{{ y }}{# note #}\n": "{{ d }}\n",
+    "{% include 'part.inc' %} {% include './top.inc' %}": "{{ p }} a",
+    "{% if is_init() %}1{% else %}{{ version }}{% endif %}": "1.10",
+    "{{ flavour | upper }} {{ z | default(3) }} {{ shared() }}": "A 3 s",
+}
+
+
+def test_logic_is_rendered_and_plain_variables_stay(tmp_path):
+    sources = {f"d/{i}.sql": sql for i, sql in enumerate(RENDERED)}
+    sources |= {"d/part.inc": "{{ p }}", "top.inc": "{{ flavour }}"}
+    write_files(tmp_path, {"v.yaml": "days: [1, 7]", "m.j2": "{% macro shared() %}s{% endmacro %}"})
+    values = ["flavour=a", "params.full=false", "is_init=false", "version=1.10"]
+    done, files = render(
+        tmp_path, sources, "--values=v.yaml", "--macros=m.j2", *(f"--var={v}" for v in values)
+    )
+    assert done.returncode == 0, done.stderr
+    assert list(files.values()) == list(RENDERED.values())
+
+
+def test_files_without_logic_are_copied_exactly(tmp_path):
+    sources = {
+        "a.sql": "SELECT {{x}}, {{.Y}}, r'\\d{{2}}' WHERE j LIKE '{%'\r\n",
+        "sql2sqlx.yaml": "# {% if %}",
+    }
+    done, files = render(tmp_path, sources, "--var=x=1")
+    assert (done.returncode, files) == (0, sources)
+
+
+@pytest.mark.parametrize(
+    ("sql", "message"),
+    [
+        ("\n{% if x %}{% endif %}", "a.sql:2: the logic needs a value for x; pass --var x=VALUE"),
+        ("{% if a.b is none %}{% endif %}", "needs a value for a.b"),
+        ("{% for k, v in m.items() %}{% endfor %}", "needs a value for m;"),
+        ("{{ x | upper }}", "needs a value for x"),
+        ("{{ 'a' ~ x }}", "needs a value for x"),
+        ("{% if x %}", "a.sql:1: Unexpected end of template"),
+        ("{% include '../secret.txt' %}", "cannot find ../secret.txt"),
+        ("{{ ''.__class__.__mro__ }}", "unsafe"),
+    ],
+)
+def test_nothing_is_guessed(tmp_path, sql, message):
+    write_files(tmp_path, {"secret.txt": "x"})
+    done, files = render(tmp_path, {"a.sql": sql})
+    assert done.returncode == 1 and message in done.stderr
+    assert files == {"a.sql": sql}
+
+
+def test_an_output_folder_in_use_is_refused(tmp_path):
+    write_files(tmp_path, {"out/a.sql": "mine"})
+    done, files = render(tmp_path, {"a.sql": "SELECT 1"})
+    assert (done.returncode, files) == (2, {"a.sql": "mine"})
+
+
+def test_a_file_that_fails_converts_once_rendered(tmp_path):
+    sources = {"a.sql": "CREATE VIEW {{ d }}.v AS SELECT {% for c in cs %}{{ c }}, {% endfor %} 1"}
+    assert (
+        "sql2sqlx-render"
+        in convert(tmp_path, sources, "--placeholders=jinja").report["failures"]["a.sql"]
+    )
+    render(tmp_path, sources, '--var=cs=["a"]')
+    report = convert(tmp_path, tmp_path / "out", "--placeholders=jinja").report
+    assert (report["actions_by_type"], report["variables"]) == ({"view": 1}, {"d": None})

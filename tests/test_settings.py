@@ -1,0 +1,148 @@
+"""sql2sqlx.yaml: what it can say, who wins, and how it fails."""
+
+import json
+import re
+
+import pytest
+from support.dataform import compile_project
+from support.program import ROOT, convert, read_files, run, write_files
+
+MERGE = (
+    "MERGE s.{} t USING (SELECT 1 AS id) u ON t.id = u.id WHEN MATCHED THEN UPDATE SET id = u.id "
+    "WHEN NOT MATCHED THEN INSERT (id) VALUES (u.id)"
+)
+
+
+def test_the_manuals_example_works(tmp_path):
+    settings = re.search(r"```yaml\n(.*?)```", (ROOT / "docs/settings.md").read_text(), re.S)[1]
+    sources = {
+        "sql2sqlx.yaml": settings,
+        "archive/old.sql": "SELECT '",
+        "reports/daily.sql": "SELECT * FROM {{ dataset }}.t",
+        "loads/orders.sql": MERGE.format("orders"),
+        "loads/other.sql": MERGE.format("other"),
+    }
+    conversion = convert(tmp_path, sources)
+    graph = compile_project(conversion.definitions)
+    assert conversion.report["failures"] == {}
+    assert graph["reporting.daily"].raw["tags"] == ["migrated", "reports"]
+    assert "FROM sales.t" in graph["reporting.daily"].sql
+    assert (graph["s.orders"].kind, graph["other_merge"].kind) == ("incremental", "operations")
+    assert sum(action.kind == "assertion" for action in graph.values()) == 2
+
+
+def test_action_options_go_where_dataform_allows_them(tmp_path):
+    settings = """
+merge_strategy: incremental-when-safe
+plain-create: declaration
+overrides:
+  "*.sql":
+    disabled: true
+    hermetic: false
+    onSchemaChange: FAIL
+    updatePartitionFilter: "day > '2024-01-01'"
+    assertions: {uniqueKeys: [[a], [b, c]], rowConditions: "a > 0"}
+"""
+    sql = f"{MERGE.format('m')}; CREATE VIEW s.v AS SELECT 1; DELETE s.d WHERE TRUE; CREATE TABLE s.p (a INT64)"
+    graph = compile_project(
+        convert(tmp_path, {"sql2sqlx.yaml": settings, "a.sql": sql}).definitions
+    )
+    merge = graph["s.m"].raw
+    assert (merge["onSchemaChange"], merge["hermeticity"]) == ("FAIL", "NON_HERMETIC")
+    assert merge["bigquery"] == {"updatePartitionFilter": "day > '2024-01-01'"}
+    assert all(graph[name].raw["disabled"] for name in ("s.m", "s.v", "d_delete"))
+    assert sum(action.kind == "assertion" for action in graph.values()) == 6
+
+
+def test_flags_win(tmp_path):
+    settings = """
+placeholders: jinja
+inline-vars: yes
+vars: {a: file, b: file}
+tags: [file]
+order-file: nowhere.txt
+overrides: [{path: a.sql, select-as: view, tags: [override]}]
+"""
+    sources = {"sql2sqlx.yaml": settings, "a.sql": "SELECT '{{ a }} {{ b }}'"}
+    flags = ["--var=a=flag", "--tags=flag", "--select-as=table", "--order=flow"]
+    sqlx = convert(tmp_path, sources, *flags).files["a.sqlx"]
+    assert 'type: "table"' in sqlx and 'tags: ["flag"]' in sqlx and "'flag file'" in sqlx
+
+
+def test_paths_are_relative_to_the_settings_file(tmp_path):
+    settings = "output: out\nreport: r.json\nquiet: true\nformat: 1"
+    write_files(tmp_path, {"conf/s.yaml": settings, "sql/a.sql": "SELECT 1"})
+    done = run("sql", "--config", "conf/s.yaml", cwd=tmp_path)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert list(read_files(tmp_path / "conf/out")) == ["a.sqlx"]
+    assert json.loads((tmp_path / "conf/r.json").read_text())["files_read"] == 1
+
+
+def test_globs_and_exclusions(tmp_path):
+    settings = """
+exclude: [old, /top.sql, "d/*_tmp.sql"]
+overrides:
+  - {path: old/keep.sql, include: true}
+  - {path: "**/draft", exclude: true}
+  - {path: latin.sql, encoding: latin-1}
+"""
+    names = ["old/a", "x/old/b", "old/keep", "top", "x/top", "d/a_tmp", "x/d/a_tmp", "x/draft/c"]
+    sources = {f"{name}.sql": "SELECT 1" for name in names} | {"latin.sql": b"SELECT '\xe9'"}
+    report = convert(tmp_path, sources | {"sql2sqlx.yaml": settings}).report
+    assert [w["path"] for w in report["warnings"]] == [
+        "latin.sql",
+        "old/keep.sql",
+        "x/d/a_tmp.sql",
+        "x/top.sql",
+    ]
+
+
+@pytest.mark.parametrize(
+    "settings", ["", "# nothing\n", "vars:\noverrides:\ntags:\n", "\ufefforder: flow\r\n"]
+)
+def test_sparse_settings_are_fine(tmp_path, settings):
+    assert list(convert(tmp_path, {"sql2sqlx.yaml": settings, "a.sql": "SELECT 1"}).files) == [
+        "a.sqlx"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        (
+            "\ndefault-projet: a",
+            ":2: unknown key 'default-projet'; did you mean 'default-project'?",
+        ),
+        ("order: flwo", ":1: order takes path|flow, not 'flwo'; did you mean 'flow'?"),
+        ("placeholders:\n - ginja", ":2: placeholders takes jinja|"),
+        (
+            "overrides:\n- path: a\n  disabeld: true",
+            ":3: unknown key 'disabeld'; did you mean 'disabled'?",
+        ),
+        ("overrides:\n- path: a\n  order: flow", ":3: 'order' holds for the whole project"),
+        ("overrides:\n- tags: [a]", ":2: an override needs a `path`"),
+        ("assertions: {nonull: a}", "did you mean 'nonNull'?"),
+        ("tags: [a]\ntags: [b]", ":2: 'tags' is also set on line 1"),
+        ("no-annotate: true\nno_annotate: false", ":2: 'no-annotate' is set twice"),
+        ("select-target: {name}", ":1: select-target takes a single value; put quotes"),
+        ("select-target: '{table}.sql'", "{project}, {dataset} or {name}"),
+        ("destination: 'a..b'", ":1: destination takes a table"),
+        ("vars: [a]", ":1: vars takes lines of `key: value`"),
+        ("vars:\n  a b: c", ":2: vars takes a name"),
+        ("params:\n  d:", ":2: params needs SQL for d"),
+        ("encoding: morse", ":1: unknown encoding"),
+        ("jobs: many", ":1: jobs takes a whole number"),
+        ("format: 2", ":1: this version reads format 1 only"),
+        ("a: b\n\tc: d", ":2: not valid YAML"),
+        ("order: flow\n---\norder: path", ":2: not valid YAML: a second document"),
+        ("- a", ":1: a settings file takes lines"),
+    ],
+)
+def test_a_mistake_names_its_line(tmp_path, settings, message):
+    done = run(write_files(tmp_path, {"sql2sqlx.yaml": settings}), "--dry-run")
+    assert done.returncode == 2 and "sql2sqlx.yaml:" in done.stderr and message in done.stderr
+
+
+def test_a_missing_config_is_an_error(tmp_path):
+    done = run(tmp_path, "--dry-run", "--config", "none.yaml")
+    assert done.returncode == 2 and "cannot read the settings file none.yaml" in done.stderr
