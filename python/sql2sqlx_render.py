@@ -10,6 +10,7 @@ from __future__ import annotations
 
 import argparse
 import codecs
+import datetime
 import functools
 import json
 import posixpath
@@ -24,6 +25,7 @@ from typing import Any, NoReturn
 try:
     import jinja2
     import yaml
+    from jinja2 import nodes
     from jinja2.runtime import Context
     from jinja2.sandbox import SandboxedEnvironment
 except ImportError as missing:
@@ -39,8 +41,11 @@ LOGIC = re.compile(
     |\{\{[-+]?\s*(?:[A-Za-z_]\w*(?![\w:])|['"(\[]|\d+\s*[-+*/|])""",
     re.X,
 )
-# Stands for a placeholder until the end, so that no filter on a macro's output can respell it.
+# Stands for a placeholder until the end, so that logic on a macro's output can be noticed.
 STAND_IN = re.compile("\ue000([0-9]+)\ue001")
+# These give the same result whether a placeholder is filled in before them or after.
+BLIND_FILTERS = {"default", "d", "defined", "undefined", "indent", "join", "safe", "string", "trim"}
+INTERVAL_STARTS = ("data_interval_start", "logical_date", "execution_date")
 
 
 class Values(dict[str, Any]):
@@ -64,9 +69,12 @@ class Unknown(jinja2.StrictUndefined):
         elif isinstance(parent, (Values, Unknown)) and parent.path:
             self.path = f"{parent.path}.{name}"
 
-    def __bool__(self) -> bool:
+    def __bool__(self) -> bool:  # type: ignore[override]
         """A macro's omitted argument, unlike a variable, is known to be missing."""
         return bool(self.path) and self._fail_with_undefined_error()
+
+    def __repr__(self) -> str:
+        return self._fail_with_undefined_error()
 
     @property
     def _undefined_message(self) -> str:
@@ -76,17 +84,42 @@ class Unknown(jinja2.StrictUndefined):
         return f"the logic needs a value for {name}; pass --var {name}=VALUE"
 
 
-def refusing_unknowns(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Some tests and filters would take an unknown for false or for empty, which is a guess."""
+def known(value: Any) -> Any:
+    """Comparisons, tests and filters would take an unknown for some text, which is a guess."""
+    if isinstance(value, Unknown) and value.path:
+        value._fail_with_undefined_error()
+    if isinstance(value, str) and STAND_IN.search(value):
+        raise jinja2.UndefinedError("the logic works on text that has a variable with no value")
+    return value
 
+
+def refusing_unknowns(function: Callable[..., Any]) -> Callable[..., Any]:
     @functools.wraps(function)
     def checked(*arguments: Any, **named: Any) -> Any:
-        for argument in (*arguments, *named.values()):
-            if isinstance(argument, Unknown) and argument.path:
-                argument._fail_with_undefined_error()
-        return function(*arguments, **named)
+        return function(*map(known, arguments), **{key: known(v) for key, v in named.items()})
 
     return checked
+
+
+def ds_add(date: Any, days: int) -> Any:
+    """Airflow's macro, as a name that sql2sqlx turns into an expression."""
+    if not isinstance(date, Unknown):
+        return str(datetime.date.fromisoformat(str(date)) + datetime.timedelta(days))
+    if date.path != "ds":
+        date._fail_with_undefined_error()
+    return Unknown(name=f"ds_{'minus' if days < 0 else 'plus'}_{abs(days)}")
+
+
+def airflow_filter(name: str) -> Callable[[Any], Unknown]:
+    def formatted(moment: Any) -> Unknown:
+        path = moment.path if isinstance(moment, Unknown) else ""
+        if path in INTERVAL_STARTS:
+            return Unknown(name=name)
+        if path == "data_interval_end" and name.startswith("ds"):
+            return Unknown(name=f"next_{name}")
+        raise jinja2.TemplateRuntimeError(f"| {name} takes only the times of Airflow's run")
+
+    return formatted
 
 
 class Renderer(SandboxedEnvironment):
@@ -102,8 +135,24 @@ class Renderer(SandboxedEnvironment):
         )
         tables: list[dict[str, Any]] = [self.tests, self.filters]
         for table in tables:
-            for name in table.keys() - {"defined", "undefined", "default", "d"}:
+            for name in table.keys() - BLIND_FILTERS:
                 table[name] = refusing_unknowns(table[name])
+        self.filters["known"] = known
+        self.filters |= {
+            name: airflow_filter(name) for name in ("ds", "ds_nodash", "ts", "ts_nodash")
+        }
+        self.built_ins = dict(self.globals)
+        self.globals["macros"] = with_paths({"ds_add": ds_add}, "macros")
+
+    def compile(self, source: Any, *arguments: Any, **named: Any) -> Any:
+        """Passes each operand of a comparison through `known`; the sandbox has no hook for them."""
+        tree: Any = self.parse(source, *arguments[:2]) if isinstance(source, str) else source
+        for operation in list(tree.find_all((nodes.Compare, nodes.Operand))):
+            operand = operation.expr
+            operation.expr = nodes.Filter(
+                operand, "known", [], [], None, None, lineno=operand.lineno
+            )
+        return super().compile(tree.set_environment(self), *arguments, **named)
 
     def locate(self, name: str) -> Path | None:
         for folder in self.folders:
@@ -134,17 +183,35 @@ class Renderer(SandboxedEnvironment):
             return self.getattr(obj, argument)
         return super().getitem(obj, argument)
 
-    def call(self, context: Context, callee: Any, /, *arguments: Any, **named: Any) -> Any:  # type: ignore[override]
+    def call(self, context: Context, callee: Any, /, *arguments: Any, **named: Any) -> Any:
         """With --var is_init=false, is_init() is false too."""
         if not callable(callee) and not arguments:
             return callee
+        if isinstance(callee, Unknown) and callee.path and (arguments or named):
+            raise jinja2.UndefinedError(f"nothing defines {callee.path}(); see --macros")
+        known(getattr(callee, "__self__", None))
         return super().call(context, callee, *arguments, **named)
 
     def print_value(self, value: Any) -> Any:
+        # A printed `namespace` or `range` is meant as a variable.
+        value = next(
+            (Unknown(name=n) for n, item in self.built_ins.items() if item is value), value
+        )
         if isinstance(value, Unknown) and value.path:
             self.placeholders.append(value.path)
             return f"\ue000{len(self.placeholders) - 1}\ue001"
         return value
+
+    def fill_given(self, text: str) -> str:
+        """Files without logic get the given values too, or their names would no longer match."""
+
+        def filled(found: re.Match[str]) -> str:
+            value: Any = self.globals
+            for part in found[0].strip("{} \t").split("."):
+                value = value.get(part) if isinstance(value, dict) else None
+            return str(value) if isinstance(value, (str, int, float, datetime.date)) else found[0]
+
+        return PLAIN_VARIABLE.sub(filled, text)
 
     def render_file(self, name: str) -> str:
         text = self.get_template(name).render()
@@ -219,8 +286,10 @@ def render_or_copy(renderer: Renderer, source: Path, name: str, target: Path) ->
     target.parent.mkdir(parents=True, exist_ok=True)
     outcome = "copied"
     try:
-        if source.name != SETTINGS_NAME and has_logic(read_text(source, renderer.encoding)):
-            target.write_bytes(renderer.render_file(name).encode(renderer.encoding))
+        text = "" if source.name == SETTINGS_NAME else read_text(source, renderer.encoding)
+        rendered = renderer.render_file(name) if has_logic(text) else renderer.fill_given(text)
+        if rendered != text:
+            target.write_bytes(rendered.encode(renderer.encoding))
             return "rendered"
     except Exception as error:  # A template can raise anything that Python can.
         print(describe(error, name), file=sys.stderr)

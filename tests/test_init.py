@@ -26,6 +26,7 @@ LAYOUTS = {
     "dataset and stem": ("models/d/{}.sql", "p.d.{}", "p.d.{}"),
     "dotted stem": ("d.{}.sql", "d.{}", "d.{}"),
     "stem alone": ("concepts/{0}_things/{0}.sql", "p.derived.{}", "p.derived.{}"),
+    "dataset in the stem": ("d__{}.sql", "d.{}", "d.{}"),
     "numbered stem": ("steps/10_{}.sql", "d.{}", "d.{}"),
     "variables": ("{}.sql", "{{{{ p }}}}.{{{{ params.d }}}}.{}", "UNSET_p.UNSET_d.{}"),
 }
@@ -61,6 +62,70 @@ def test_a_source_table_is_not_taken_for_a_destination(tmp_path):
     assert typed == {} and "select-as, for the 2 bare queries" in findings
 
 
+NOT_DESTINATIONS = {
+    "a source at one remove": {
+        "staging/stg_orders.sql": "SELECT * FROM raw.orders",
+        "marts/orders.sql": "SELECT * FROM staging.stg_orders",
+    },
+    "a source behind SQL's own table": {
+        "etl.sql": "CREATE TABLE dwh.clean AS SELECT * FROM crm.orders",
+        "marts/orders.sql": "SELECT * FROM dwh.clean",
+    },
+    "a table that SQL fills": {
+        "etl.sql": "INSERT dwh.orders SELECT 1; SELECT * FROM dwh.orders",
+        "marts/orders.sql": "SELECT 1",
+    },
+    "one name in common with many sources": {
+        "etl.sql": "DELETE s.t WHERE EXISTS(FROM crm.a, crm.b, crm.c, crm.d, crm.orders)",
+        "marts/orders.sql": "SELECT 1",
+    },
+    "a folder with no evidence of its own": {
+        "stage/a.sql": "SELECT 1",
+        "marts/orders.sql": "SELECT * FROM stg.a",
+    },
+    "a table that another folder builds": {
+        "crm/orders.sql": "SELECT 1",
+        "crm/report.sql": "SELECT * FROM sales.orders",
+        "marts/orders.sql": "SELECT 1",
+        "web/a.sql": "SELECT 1",
+        "web/b.sql": "SELECT * FROM site.a",
+    },
+    "tests beside datasets": {
+        "d/a.sql": "SELECT 1",
+        "tests/orders.sql": "SELECT * FROM d.a",
+    },
+}
+
+
+@pytest.mark.parametrize("case", NOT_DESTINATIONS)
+def test_a_chance_match_gives_no_destination(tmp_path, case):
+    typed = migrate(tmp_path, NOT_DESTINATIONS[case])[2]
+    assert typed.get("marts/orders.sql", typed.get("tests/orders.sql")) in (None, "marts.orders")
+
+
+def test_projects_and_views_differ_by_folder(tmp_path):
+    sources = {
+        "lake/a.sql": "SELECT 1",
+        "dwh/b.sql": "SELECT * FROM `far.lake.a`",
+        "dwh/c.sql": "SELECT * FROM `near.dwh.b`",
+        "dwh/views/d.sql": "SELECT * FROM `near.dwh.c`",
+    }
+    _, graph, typed, _ = migrate(tmp_path, sources)
+    assert (typed["lake/a.sql"], typed["dwh/b.sql"]) == ("far.lake.a", "near.dwh.b")
+    assert all(graph[name].kind == "view" for path, name in typed.items() if "views" in path)
+
+
+def test_a_project_that_is_only_read_is_not_the_default(tmp_path):
+    sql = "CREATE TABLE s.a AS FROM vendor.s.events; CREATE TABLE acme.mart.b AS SELECT 1"
+    assert migrate(tmp_path, {"a.sql": sql})[0]["default-project"] == "acme"
+
+
+def test_data_in_strings_is_left_alone_and_pointed_out(tmp_path):
+    sql = "SELECT '{id}', '[NOT_SET]', 'GET /users/{id}', EXTRACT(YEAR FROM @p.d)"
+    settings, _, _, findings = migrate(tmp_path, {"a.sql": sql})
+    assert settings["placeholders"] == [] and "only in strings" in findings
+
+
 def test_checks_and_dated_queries_are_never_rebuilt_tables(tmp_path):
     sources = {
         "base.sql": "SELECT 1 AS k",
@@ -81,14 +146,14 @@ def test_checks_and_dated_queries_are_never_rebuilt_tables(tmp_path):
 
 def test_what_was_found_is_written_and_said(tmp_path):
     sources = {
-        "a.sql": "CREATE TABLE acme.s.t_{{ region }} AS SELECT @as_of_date, @start_date, '{{ ds }}'",
+        "a.sql": "CREATE TABLE acme.s.t_{{ region }} AS SELECT @due_date, @start_date, '{{ ds }}'",
         "b.sql": "INSERT s.t_{{ region }} SELECT * FROM public-data.x.y JOIN @src.z",
         "c.sql": "{% if a %} SELECT 1 {% endif %}",
     }
     settings, _, _, findings = migrate(tmp_path, sources)
     assert settings["placeholders"] == ["jinja", "at"]
     assert settings["vars"] == {"region": None, "src": None}
-    assert list(settings["params"]) == ["as_of_date"]
+    assert list(settings["params"]) == ["due_date"]
     assert (settings["default-project"], settings["default-dataset"], settings["order"]) == (
         "acme",
         "s",

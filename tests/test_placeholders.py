@@ -101,7 +101,8 @@ def test_variables_among_awkward_text(tmp_path):
 
     def query():
         strings = [quoted(rng, text(), quote) for quote in ("'", '"', "'''", '"""')]
-        return f"SELECT {', '.join(strings)} AS {quoted(rng, text(), '`')} -- {text(chr(10) + chr(13))}\n"
+        comment = text("\r\n")
+        return f"SELECT {', '.join(strings)} AS {quoted(rng, text(), '`')} -- {comment}\n"
 
     sources = {f"f{i}.sql": f"CREATE OR REPLACE VIEW s.v{i} AS {query()}" for i in range(150)}
     filled = {name: sql.replace("{{ x }}", "it") for name, sql in sources.items()}

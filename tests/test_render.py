@@ -18,8 +18,12 @@ def render(scratch, sources, *flags):
 RENDERED = {
     "{% if flavour == 'a' %}{{ d }}.t{% else %}x{% endif %}": "{{ d }}.t",
     "{% for n in days %}c{{ n }}_{{ x }} {% endfor %}": "c1_{{ x }} c7_{{ x }} ",
-    "{% if not params.full %}{{params.d}} {{ params['e'] }}{% endif %}": "{{ params.d }} {{ params.e }}",
-    "{% macro m(t, w) %}from {{ t }}{% if w %}!{% endif %}{% endmacro %}{{ m(d) | upper }}": "FROM {{ d }}",
+    "{% if not params.full %}{{params.d}}{% endif %}": "{{ params.d }}",
+    "{{ params['e'] }}": "{{ params.e }}",
+    "{% macro m(t, w) %} {{ t }}{% if w %}!{% endif %}{% endmacro %}{{ m(d) | trim }}": "{{ d }}",
+    "{{ macros.ds_add(ds, -7) }} {{ data_interval_end | ds }}": "{{ ds_minus_7 }} {{ next_ds }}",
+    "{# names that Jinja has too #}{{ namespace }}.{{ range }}": "{{ namespace }}.{{ range }}",
+    "no logic: {{ flavour }} {{params.full}} {{ d }}": "no logic: a False {{ d }}",
     "{% set y = d %}{{ y }}{# note #}\n": "{{ d }}\n",
     "{% include 'part.inc' %} {% include './top.inc' %}": "{{ p }} a",
     "{% if is_init() %}1{% else %}{{ version }}{% endif %}": "1.10",
@@ -28,7 +32,7 @@ RENDERED = {
 
 
 def test_logic_is_rendered_and_plain_variables_stay(tmp_path):
-    sources = {f"d/{i}.sql": sql for i, sql in enumerate(RENDERED)}
+    sources = {f"d/{i:02}.sql": sql for i, sql in enumerate(RENDERED)}
     sources |= {"d/part.inc": "{{ p }}", "top.inc": "{{ flavour }}"}
     write_files(tmp_path, {"v.yaml": "days: [1, 7]", "m.j2": "{% macro shared() %}s{% endmacro %}"})
     values = ["flavour=a", "params.full=false", "is_init=false", "version=1.10"]
@@ -44,7 +48,7 @@ def test_files_without_logic_are_copied_exactly(tmp_path):
         "a.sql": "SELECT {{x}}, {{.Y}}, r'\\d{{2}}' WHERE j LIKE '{%'\r\n",
         "sql2sqlx.yaml": "# {% if %}",
     }
-    done, files = render(tmp_path, sources, "--var=x=1")
+    done, files = render(tmp_path, sources, "--var=other=1")
     assert (done.returncode, files) == (0, sources)
 
 
@@ -56,6 +60,11 @@ def test_files_without_logic_are_copied_exactly(tmp_path):
         ("{% for k, v in m.items() %}{% endfor %}", "needs a value for m;"),
         ("{{ x | upper }}", "needs a value for x"),
         ("{{ 'a' ~ x }}", "needs a value for x"),
+        ("{% set y %}{{ x }}{% endset %}{% if y == 'a' %}{% endif %}", "a variable with no value"),
+        ("{% macro m() %}{{ x }}{% endmacro %}{{ m() | upper }}", "a variable with no value"),
+        ("{% macro m() %}{{ x }}{% endmacro %}{{ m().upper() }}", "a variable with no value"),
+        ("{{ [x] }}", "needs a value for x"),
+        ("{{ ref('a') }}", "nothing defines ref(); see --macros"),
         ("{% if x %}", "a.sql:1: Unexpected end of template"),
         ("{% include '../secret.txt' %}", "cannot find ../secret.txt"),
         ("{{ ''.__class__.__mro__ }}", "unsafe"),

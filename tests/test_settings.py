@@ -43,7 +43,8 @@ overrides:
     updatePartitionFilter: "day > '2024-01-01'"
     assertions: {uniqueKeys: [[a], [b, c]], rowConditions: "a > 0"}
 """
-    sql = f"{MERGE.format('m')}; CREATE VIEW s.v AS SELECT 1; DELETE s.d WHERE TRUE; CREATE TABLE s.p (a INT64)"
+    sql = MERGE.format("m") + "; CREATE VIEW s.v AS SELECT 1;"
+    sql += "DELETE s.d WHERE TRUE; CREATE TABLE s.p (a INT64)"
     graph = compile_project(
         convert(tmp_path, {"sql2sqlx.yaml": settings, "a.sql": sql}).definitions
     )

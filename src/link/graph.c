@@ -15,7 +15,7 @@ typedef struct {
     size_t steps_left;
 } Walk;
 
-static void group_edges_by_node(Graph *graph) {
+void graph_index(Graph *graph) {
     uint32_t *next = ARENA_ARRAY(graph->arena, uint32_t, (size_t)graph->node_count + 2);
     for (uint32_t i = 0; i < graph->edges.count; i++) next[graph->edges.items[i].from + 2]++;
     for (uint32_t node = 0; node < graph->node_count; node++) next[node + 2] += next[node + 1];
@@ -94,7 +94,7 @@ static bool place_nodes(Graph *graph) {
 }
 
 void graph_sort(Graph *graph) {
-    group_edges_by_node(graph);
+    graph_index(graph);
     graph->order = ARENA_ARRAY(graph->arena, uint32_t, graph->node_count);
     graph->position = ARENA_ARRAY(graph->arena, uint32_t, graph->node_count);
     while (!place_nodes(graph)) drop_all_backward_edges_on_cycles(graph);

@@ -38,13 +38,18 @@ static inline void graph_add(Graph *graph, Edge edge) {
     if (edge.from != edge.to) VEC_PUSH(graph->arena, &graph->edges, edge);
 }
 
-/* Drops edges until no cycle is left, and orders the nodes, by number where it is free to. */
+/* Fills in `first_edge`, once all the edges are there. */
+void graph_index(Graph *graph);
+
+/* Indexes it, drops edges until no cycle is left, and orders the nodes, by number where it is free
+ * to. */
 void graph_sort(Graph *graph);
 
 /* The number of nodes on the longest path of a sorted graph. */
 uint32_t graph_depth(const Graph *graph);
 
-/* For each node, a number that it shares with exactly the nodes that lie on a cycle with it. */
+/* For each node of an indexed graph, a number that it shares with exactly the nodes that lie on a
+ * cycle with it. */
 uint32_t *graph_components(const Graph *graph);
 
 #endif

@@ -46,7 +46,7 @@ typedef struct {
     Action *owner;             /* the action that ref() reaches */
     uint32_t owner_write;      /* the owner's place in `writes`; NO_INDEX for a declaration */
     bool may_be_another;       /* a better-qualified name may mean the same object */
-    bool is_considered_for_declaration;
+    bool is_considered_for_declaration, is_match_noted;
 } Object;
 
 typedef struct {

@@ -102,6 +102,20 @@ static void count_unresolved(Rewriter *rewriter, const Mention *mention) {
         VEC_PUSH(linker->keep, &linker->project->refs_unresolved, name);
 }
 
+static void note_match_by_value(const Rewriter *rewriter, const Site *site, Object *object) {
+    NameParts mine = mention_written_parts(site->mention), theirs = object->owner->name;
+    bool gains_variable = template_has_marks(theirs.project) > template_has_marks(mine.project) ||
+                          template_has_marks(theirs.dataset) > template_has_marks(mine.dataset) ||
+                          template_has_marks(theirs.name) > template_has_marks(mine.name);
+    if (!gains_variable || object->is_match_noted) return;
+    object->is_match_noted = true;
+    warn(rewriter->linker, DIAG_VARIABLE_MATCHED, rewriter->action, site->mention->span.start,
+         "%s is %s under the variables' values, so its reads become ref() and follow those "
+         "variables. A write to the literal path does not.",
+         object_text(rewriter->linker, site->object),
+         name_parts_text(rewriter->linker->scratch, theirs).ptr);
+}
+
 /* True if the path was replaced. */
 static bool rewrite_read(Rewriter *rewriter, const Site *site) {
     Linker *linker = rewriter->linker;
@@ -121,6 +135,7 @@ static bool rewrite_read(Rewriter *rewriter, const Site *site) {
         return false;
     }
     if (!ref_keeps_variables(site->mention, object->owner)) return false;
+    note_match_by_value(rewriter, site, object);
     VEC_PUSH(linker->scratch, &rewriter->edits,
              (Edit){site->mention->span, EDIT_REF, .target = object->owner});
     linker->project->refs_rewritten++;

@@ -1,5 +1,7 @@
 #include "model/run_values.h"
 
+#include <stdio.h>
+
 #define TEXT(literal) \
     { literal, sizeof(literal) - 1 }
 #define YESTERDAY "DATE_SUB(CURRENT_DATE(), INTERVAL 1 DAY)"
@@ -11,7 +13,7 @@
  * daily schedule, under which a run is for the day that has just ended. */
 enum { FIRST_AIRFLOW_VALUE = 2 };
 static const RunValue BUILT_IN[] = {
-    {TEXT("run_date"), "DATE", TEXT("CURRENT_DATE()"), NULL, NULL},
+    {TEXT("run_date"), "DATE", TEXT("CURRENT_DATE()"), NULL, ""},
     {TEXT("run_time"), "TIMESTAMP", TEXT("CURRENT_TIMESTAMP()"), "run_date", "TIMESTAMP($)"},
     {TEXT("ds"), "DATE", TEXT(YESTERDAY), "run_date", "$"},
     {TEXT("prev_ds"), "DATE", {0}, "ds", DAY_BEFORE},
@@ -39,11 +41,24 @@ const Variable *find_param(const Options *options, Str name) {
     return NULL;
 }
 
+/* ds_minus_7 and ds_plus_1, which the pre-pass writes for macros.ds_add(). */
+static RunValue shifted_date(Str name) {
+    Str days = name, base = str_cut(&days, '_'), direction = str_cut(&days, '_');
+    bool matches = str_equal(base, STR("ds")) && str_is_among(direction, "plus minus") &&
+                   days.len && days.len <= 6;
+    for (size_t i = 0; i < days.len; i++) matches &= is_digit(days.ptr[i]);
+    if (!matches) return (RunValue){0};
+    RunValue value = {.name = name, .type = "DATE", .base = "ds"};
+    (void)snprintf(value.from_base, sizeof value.from_base, "DATE_%s($, INTERVAL %.*s DAY)",
+                   direction.len == 4 ? "ADD" : "SUB", STR_ARG(days));
+    return value;
+}
+
 bool is_airflow_value(Str name) {
     for (size_t i = FIRST_AIRFLOW_VALUE; i < COUNT_OF(BUILT_IN); i++) {
         if (str_equal(BUILT_IN[i].name, name)) return true;
     }
-    return false;
+    return shifted_date(name).name.len;
 }
 
 /* The word that decides the type: the first, or for a CAST the last. */
@@ -77,7 +92,7 @@ static const char *type_of(Str sql) {
 }
 
 RunValue find_run_value(const Options *options, Str name, bool is_parameter) {
-    RunValue value = {0};
+    RunValue value = is_parameter ? (RunValue){0} : shifted_date(name);
     for (size_t i = 0; i < (is_parameter ? FIRST_AIRFLOW_VALUE : COUNT_OF(BUILT_IN)); i++) {
         if (str_equal_fold(BUILT_IN[i].name, name)) value = BUILT_IN[i];
     }

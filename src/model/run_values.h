@@ -10,7 +10,8 @@ typedef struct {
     Str sql;          /* the default; empty if it always follows its base */
     /* Where there is no default, or the base is overridden, it is `from_base` with the base for $.
      */
-    const char *base, *from_base;
+    const char *base;
+    char from_base[48];
 } RunValue;
 
 static inline bool wants_run_values(const Options *options) {

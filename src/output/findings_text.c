@@ -22,6 +22,16 @@ static StrVec failed_files(const Survey *survey, bool for_logic) {
     return paths;
 }
 
+static StrVec doubtful_files(const Survey *survey) {
+    StrVec paths = {0};
+    for (uint32_t i = 0; i < survey->project.files.count; i++) {
+        const InputFile *file = &survey->project.files.items[i];
+        if (file->doubtful_syntaxes & ~file->options->placeholders)
+            VEC_PUSH(survey->arena, &paths, file->source.path);
+    }
+    return paths;
+}
+
 static void add_found(Buf *out, const Survey *survey) {
     Arena *arena = survey->arena;
     const Options *options = &survey->settings.options;
@@ -40,7 +50,7 @@ static void add_found(Buf *out, const Survey *survey) {
                    survey->destinations.count);
     for (uint32_t i = survey->settings.overrides.count; i-- > 0;) {
         const Override *rule = &survey->settings.overrides.items[i];
-        if (rule->options.select_as)
+        if (rule->options.destination.len)
             buf_add_format(out, "    %s -> %s\n", shown(arena, rule->globs.items[0]),
                            shown(arena, rule->options.destination));
     }
@@ -63,6 +73,9 @@ static void add_tasks(Buf *out, const Survey *survey) {
                    options->defaults.project.len && options->defaults.dataset.len
                        ? "are the guesses right?"
                        : "what did the jobs run under?");
+    add_task(out, doubtful_files(survey),
+             "files with {x} or [X_Y] only in strings, which is left as text unless you add to "
+             "placeholders");
     add_task(out, unset, "vars with no value");
     add_task(out, survey->open_parameters, "params with no SQL, which will fail when they run");
     add_task(out, survey->guessed_parameters, "params guessed to be yesterday's date");

@@ -85,7 +85,7 @@ static void consider(const Finder *f, const Sighting *sighting) {
     }
     VEC_PUSH(&f->worker->keep, &f->file->source.placeholders,
              (Placeholder){sighting->span, name, sighting->shape.spelling,
-                           is_run_value && sighting->surroundings == IN_STRING,
+                           is_run_value && sighting->is_in_lone_string,
                            sighting->surroundings == IN_COMMENT});
 }
 

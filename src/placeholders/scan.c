@@ -1,6 +1,7 @@
 #include "placeholders/scan.h"
 
 #include "source/enclosure.h"
+#include "source/template.h"
 
 typedef struct {
     Str text;
@@ -10,6 +11,8 @@ typedef struct {
     /* ---- What the code so far has been ---- */
     Str word, word_before; /* the latest two; a symbol counts as an empty word */
     bool in_javascript_function;
+    bool is_lone, is_raw;   /* the string being scanned */
+    size_t string_end;      /* of the latest one */
     uint64_t replace_calls; /* a bit for each open parenthesis: whether it is REPLACE's */
     bool follows_first_comma;
     uint64_t past_first_comma; /* likewise */
@@ -34,7 +37,9 @@ static bool is_in_path(const Scanner *s, size_t start, size_t end) {
         return !is_one_of(after, "(") || s->text.ptr[start] == '@';
     if (after != '.') return false;
     bool may_be_table =
-        follows_word(s, "FROM USING DELETE") && !str_equal_fold(s->word_before, STR("DISTINCT"));
+        follows_word(s, "FROM USING DELETE") &&
+        !str_is_among(s->word_before, "DISTINCT YEAR ISOYEAR QUARTER MONTH WEEK ISOWEEK DAY "
+                                      "DAYOFWEEK DAYOFYEAR DATE HOUR MINUTE SECOND");
     return may_be_table || s->text.ptr[start] == '[' || char_at(s, end + 1) == '@';
 }
 
@@ -48,9 +53,12 @@ static Evidence weigh_in_string(const Scanner *s, const Sighting *sighting, bool
     if (syntax == SYNTAX_DOLLAR) return EVIDENCE_UNMISTAKEN;
     if (syntax == SYNTAX_AT || is_regex_escape(s, sighting->span.start)) return EVIDENCE_NONE;
     /* [ABC] is more likely a class of characters. */
-    if (syntax == SYNTAX_BRACKETS && !str_has_any(str_after(sighting->shape.spelling, 1), "_"))
+    if (syntax == SYNTAX_BRACKETS &&
+        (s->is_raw || !str_has_any(str_after(sighting->shape.spelling, 1), "_")))
         return EVIDENCE_NONE;
-    return is_whole ? EVIDENCE_UNMISTAKEN : EVIDENCE_IF_CHOSEN;
+    /* '{id}' and '[NOT_SET]' are as likely data. */
+    return is_whole && is_named_like_a_date(sighting->shape.spelling) ? EVIDENCE_UNMISTAKEN
+                                                                      : EVIDENCE_IF_CHOSEN;
 }
 
 static Evidence weigh(const Scanner *s, const Sighting *sighting, bool is_whole) {
@@ -102,7 +110,8 @@ static size_t look_at(Scanner *s, size_t at, Span inner, Surroundings surroundin
     }
     if (is_ruled_out(s, shape, at, surroundings)) return 0;
     Sighting sighting = {
-        {(uint32_t)at, (uint32_t)(at + shape.length)}, shape, surroundings, EVIDENCE_NONE, false};
+        {(uint32_t)at, (uint32_t)(at + shape.length)}, shape, surroundings, EVIDENCE_NONE,
+        surroundings == IN_STRING && s->is_lone,       false};
     bool is_whole =
         surroundings == IN_STRING && at == inner.start && sighting.span.end == inner.end;
     sighting.evidence = weigh(s, &sighting, is_whole);
@@ -117,8 +126,22 @@ static Surroundings surroundings_of(const Scanner *s, Enclosure found) {
     return s->in_javascript_function && follows_word(s, "AS") ? IN_JAVASCRIPT : IN_STRING;
 }
 
+static void look_round_string(Scanner *s, size_t start, size_t end) {
+    size_t prefix = start, next = end;
+    while (prefix + 2 > start && is_one_of(char_at(s, prefix - 1), "rRbB")) prefix--;
+    while (is_one_of(char_at(s, next), " \t\r\n")) next++;
+    Str letters =
+        is_word_char(char_at(s, prefix - 1)) ? STR("") : str_slice(s->text, prefix, start);
+    bool follows_string = s->string_end && !str_trim(str_slice(s->text, s->string_end, prefix)).len;
+    s->is_raw = str_has_any(letters, "rR");
+    s->is_lone =
+        !str_has_any(letters, "bB") && !follows_string && !is_one_of(char_at(s, next), "'\"");
+    s->string_end = end;
+}
+
 static void scan_enclosure(Scanner *s, size_t start, Enclosure found) {
     Surroundings surroundings = surroundings_of(s, found);
+    if (surroundings == IN_STRING) look_round_string(s, start, start + found.length);
     size_t delimiter = surroundings == IN_COMMENT || !found.is_closed ? 0
                        : found.kind == ENCLOSURE_TRIPLE_STRING        ? 3
                                                                       : 1;

@@ -61,7 +61,12 @@ bool starts_jinja_logic(Str text, bool is_code) {
         return str_is_among(
             str_slice(text, start, end),
             "if elif else endif for endfor set include import from macro raw endraw");
+    if (second == '#')
+        return char_at(text, 2) == ' ' &&
+               str_contains(str_slice(text, 0, text.len < 200 ? text.len : 200), STR("#}"));
+    if (start > 2 && end == start)
+        return char_at(text, start) && strchr("'\"(", char_at(text, start));
     /* An expression is a name and then more; {{a: 1}} and {{1, 2}} are data. */
     char after = char_at(text, skip_blanks(text, end));
-    return second == '{' && end > start && after && strchr("|([.~+-*/}", after);
+    return end > start && after && strchr("|([.~+-*/}", after);
 }

@@ -4,43 +4,64 @@
 #include "resolve/outputs.h"
 #include "syntax/spelling.h"
 
-static bool is_named_like_a_date(Str name) {
-    for (size_t start = 0, end = 0; end <= name.len; end++) {
-        bool starts_word = end < name.len && end > start &&
-                           name.ptr[end] != to_lower(name.ptr[end]) &&
-                           name.ptr[end - 1] != to_upper(name.ptr[end - 1]);
-        if (end < name.len && name.ptr[end] != '_' && name.ptr[end] != '-' && !starts_word)
-            continue;
-        if (str_is_among(
-                str_slice(name, start, end),
-                "date ds dt ts day today yesterday month partition timestamp YYYY YYYYMM YYYYMMDD"))
+/* The first variable that is named like a date, or NULL. */
+static const Placeholder *find_date_variable(const Source *source) {
+    for (uint32_t i = 0; i < source->placeholders.count; i++) {
+        const Placeholder *placeholder = &source->placeholders.items[i];
+        if (!placeholder->is_in_comment && !placeholder->is_run_value &&
+            is_named_like_a_date(placeholder->name))
+            return placeholder;
+    }
+    return NULL;
+}
+
+/* As in `= CURRENT_DATE() - 1` and `= DATE_SUB(CURRENT_DATE(), ...)`. */
+static bool equals_a_day_from_today(const Tokens *tokens, uint32_t at) {
+    if (token_kind(tokens, at) != TK_EQUAL) return false;
+    for (at++; token_kind(tokens, at) != TK_END_OF_FILE; at++) {
+        if (str_is_among(token_text(tokens, at), "CURRENT_DATE CURRENT_TIMESTAMP CURRENT_DATETIME"))
             return true;
-        start = end + !starts_word;
+        bool opens_call =
+            token_kind(tokens, at + 1) == TK_LPAREN && kind_is_identifier(token_kind(tokens, at));
+        if (!opens_call &&
+            !KIND_IN(token_kind(tokens, at), TK_LPAREN, TK_STRING, TK_COMMA, KW_CAST))
+            break;
     }
     return false;
 }
 
 const char *why_query_is_dated(const Planner *planner, TokenRange range) {
-    const Source *source = planner->tokens->source;
-    for (uint32_t at = range.first; at < range.end; at++) {
-        if (token_kind(planner->tokens, at) == TK_PARAMETER)
-            return str_format(planner->scratch, "it takes %.*s",
-                              STR_ARG(token_text(planner->tokens, at)))
-                .ptr;
+    const Tokens *tokens = planner->tokens;
+    const Placeholder *variable = find_date_variable(tokens->source);
+    Str taken = variable                            ? source_text(tokens->source, variable->span)
+                : planner->action->run_values.count ? planner->action->run_values.items[0]
+                                                    : STR("");
+    bool picks_a_day = false;
+    for (uint32_t at = range.end; at-- > range.first;) {
+        if (token_kind(tokens, at) == TK_PARAMETER) taken = token_text(tokens, at);
+        picks_a_day |= equals_a_day_from_today(tokens, at);
     }
-    for (uint32_t i = 0; i < source->placeholders.count; i++) {
-        const Placeholder *placeholder = &source->placeholders.items[i];
-        if (placeholder->is_in_comment ||
-            !(placeholder->is_run_value || is_named_like_a_date(placeholder->name)))
-            continue;
-        return str_format(planner->scratch, "it takes %.*s",
-                          STR_ARG(source_text(source, placeholder->span)))
-            .ptr;
-    }
-    return NULL;
+    if (taken.len) return str_format(planner->scratch, "it takes %.*s", STR_ARG(taken)).ptr;
+    return picks_a_day                              ? "it picks one day by today's date"
+           : planner->options->partition_column.len ? "it has a partition-column"
+                                                    : NULL;
 }
 
-/* Whether the expression is the run's one value and nothing more. */
+/* The value that all the action's others follow from, or else an empty name. */
+static Str run_date_of(const Planner *planner) {
+    StrVec names = planner->action->run_values;
+    RunValue root = {0};
+    for (uint32_t i = 0; i < names.count; i++) {
+        RunValue value = find_run_value(planner->options, names.items[i], false);
+        while (!value.sql.len)
+            value = find_run_value(planner->options, str_from(value.base), false);
+        if (i && !str_equal(value.name, root.name)) return STR("");
+        root = value;
+    }
+    return run_value_is(root, "DATE") ? root.name : STR("");
+}
+
+/* Whether the expression is the run's date and nothing more. */
 static bool is_run_date(const Planner *planner, const Expr *expr) {
     expr = without_parens(expr);
     TokenRange range = expr->range;
@@ -51,8 +72,11 @@ static bool is_run_date(const Planner *planner, const Expr *expr) {
     Span span = range_span(planner->tokens, range);
     EditVec edits = planner->action->edits;
     for (uint32_t i = 0; i < edits.count; i++) {
-        if (edits.items[i].span.start == span.start && edits.items[i].span.end == span.end)
-            return template_is_one_mark(str_trim(edits.items[i].sql));
+        if (edits.items[i].span.start == span.start && edits.items[i].span.end == span.end) {
+            Str sql = str_trim(edits.items[i].sql);
+            return template_is_one_mark(sql) &&
+                   str_equal(template_cut(&sql).name, run_date_of(planner));
+        }
     }
     return false;
 }
@@ -113,16 +137,13 @@ static uint32_t find_date_column(const Planner *planner, const Query *query) {
 }
 
 static Refusal check_one_run_date(const Planner *planner, TokenRange range) {
-    StrVec values = planner->action->run_values;
-    bool is_known = values.count == 1 &&
-                    run_value_is(find_run_value(planner->options, values.items[0], false), "DATE");
+    bool is_known = run_date_of(planner).len && !find_date_variable(planner->tokens->source);
     for (uint32_t at = range.first; at < range.end; at++) {
         is_known &= token_kind(planner->tokens, at) != TK_PARAMETER ||
                     parameter_value(planner, at).name.len;
     }
     return is_known ? PROVEN
-                    : (Refusal){"it does not take exactly one run-time value, of type DATE",
-                                range.first};
+                    : (Refusal){"its values do not all follow from one run-time DATE", range.first};
 }
 
 Refusal replace_partition(const Planner *planner, TokenRange range, const Query *query,
@@ -145,7 +166,7 @@ Refusal replace_partition(const Planner *planner, TokenRange range, const Query 
     }
     Buf condition = {.arena = planner->keep};
     buf_add_format(&condition, "%.*s = ", STR_ARG(column));
-    template_add_mark(&condition, MARK_RUN_VALUE, planner->action->run_values.items[0]);
+    template_add_mark(&condition, MARK_RUN_VALUE, run_date_of(planner));
     candidate->type = ACTION_INCREMENTAL;
     candidate->config.is_protected = true;
     candidate->config.partition_by = column;

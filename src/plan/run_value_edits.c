@@ -14,6 +14,13 @@ static void add_value(Rewriter *rewriter, Buf *sql, RunValue value, uint32_t tok
     template_add_mark(sql, MARK_RUN_VALUE, value.name);
     if (map_count(&rewriter->noted, value.name) > 1) return;
     VEC_PUSH(planner->keep, &planner->action->run_values, value.name);
+    const Variable *pin = variable_find(planner->options->vars, value.name);
+    if (pin && pin->value.ptr) {
+        add_note(planner, &planner->action->notes, DIAG_RUN_TIME_VALUE, token,
+                 "%.*s is %.*s on every run, as a variable of that name has that value.",
+                 STR_ARG(value.name), STR_ARG(pin->value));
+        return;
+    }
     add_note(planner, &planner->action->notes, DIAG_RUN_TIME_VALUE, token,
              "%.*s is assumed to be %.*s when the action runs. For a backfill, set the Dataform "
              "variable %.*s.",
@@ -43,22 +50,29 @@ static Str enclosing_function(const Tokens *tokens, uint32_t at) {
     return STR("");
 }
 
-/* A literal becomes whatever type its place needs, and an expression cannot. Where the place shows
- * that a string is wanted, or keeps the literal as a column, it must stay a string. */
-static bool must_stay_text(const Tokens *tokens, uint32_t at) {
+static bool is_comparison(TokenKind kind) {
+    return KIND_IN(kind, TK_EQUAL, TK_NOT_EQUAL, TK_LESS, TK_LESS_EQUAL, TK_GREATER,
+                   TK_GREATER_EQUAL, KW_BETWEEN);
+}
+
+/* A literal becomes whatever type its place needs, and an expression cannot. It is a date only
+ * where that cannot change the type of a result, so a wrong choice fails aloud. */
+static bool wants_temporal(const Tokens *tokens, uint32_t at) {
     TokenKind before = at ? token_kind(tokens, at - 1) : TK_OTHER,
               after = token_kind(tokens, at + 1);
-    if (before == TK_CONCAT || after == TK_CONCAT || before == KW_LIKE || after == KW_LIKE)
-        return true;
+    if (before == TK_CONCAT || after == TK_CONCAT || after == KW_LIKE) return false;
+    if (is_comparison(before) || is_comparison(after) || before == KW_AND) return true;
+    if (before == KW_DEFAULT)
+        return at > 1 && KIND_IN(token_kind(tokens, at - 2), KW_DATE, KW_DATETIME, KW_TIMESTAMP);
+    if (before != TK_LPAREN && before != TK_COMMA) return false;
     Str function = enclosing_function(tokens, at);
-    if (str_is_among(function, "CAST SAFE_CAST")) return false;
-    bool is_column = after == KW_AS || kind_is_identifier(after);
-    if (is_column && KIND_IN(before, KW_SELECT, KW_DISTINCT, TK_COMMA, TK_LPAREN)) return true;
-    return KIND_IN(before, TK_COMMA, TK_LPAREN) &&
-           str_is_among(function,
-                        "CONCAT FORMAT LEFT RIGHT LENGTH REPLACE REGEXP_REPLACE REGEXP_EXTRACT "
-                        "REGEXP_CONTAINS SPLIT SUBSTR SUBSTRING "
-                        "STARTS_WITH ENDS_WITH PARSE_DATE PARSE_DATETIME PARSE_TIMESTAMP");
+    if (str_is_among(function, "CAST SAFE_CAST"))
+        return KIND_IN(token_kind(tokens, at + 2), KW_DATE, KW_DATETIME, KW_TIMESTAMP);
+    return str_is_among(
+        function, "IN DATE DATE_ADD DATE_SUB DATE_DIFF DATE_TRUNC LAST_DAY FORMAT_DATE UNIX_DATE "
+                  "GENERATE_DATE_ARRAY "
+                  "DATETIME DATETIME_ADD DATETIME_SUB DATETIME_DIFF DATETIME_TRUNC TIMESTAMP "
+                  "TIMESTAMP_ADD TIMESTAMP_SUB TIMESTAMP_DIFF TIMESTAMP_TRUNC FORMAT_TIMESTAMP");
 }
 
 typedef struct {
@@ -123,12 +137,14 @@ static void add_literal(Rewriter *rewriter, Buf *sql, const Literal *literal, co
         is_alone ? find_run_value(planner->options, literal->first->name, false) : (RunValue){0};
     bool is_temporal = value.type && !run_value_is(value, "STRING");
     bool needs_cast = type && !run_value_is(value, type);
-    if (needs_cast) buf_add_text(sql, "CAST(");
+    bool is_json = type && !strcmp(type, "JSON");
+    if (needs_cast) buf_add_text(sql, is_json ? "PARSE_JSON(" : "CAST(");
     if (!is_alone) add_concatenation(rewriter, sql, literal);
-    else if (is_temporal && (type || !must_stay_text(planner->tokens, literal->token)))
+    else if (is_temporal && (type ? !is_json : wants_temporal(planner->tokens, literal->token)))
         add_value(rewriter, sql, value, literal->token);
     else add_value_as_text(rewriter, sql, value, literal->token);
-    if (needs_cast) buf_add_format(sql, " AS %s)", type);
+    if (is_json) buf_add_char(sql, ')');
+    else if (needs_cast) buf_add_format(sql, " AS %s)", type);
 }
 
 static void replace_tokens(const Planner *planner, TokenRange range, Str sql) {
@@ -145,8 +161,8 @@ static void rewrite_string(Rewriter *rewriter, uint32_t at) {
         has_value |= next->is_run_value;
     if (!has_value) return;
     TokenKind before = at ? token_kind(planner->tokens, at - 1) : TK_OTHER;
-    bool is_typed =
-        KIND_IN(before, KW_DATE, KW_DATETIME, KW_TIMESTAMP, KW_TIME, KW_NUMERIC, KW_BIGNUMERIC);
+    bool is_typed = KIND_IN(before, KW_DATE, KW_DATETIME, KW_TIMESTAMP, KW_TIME, KW_NUMERIC,
+                            KW_BIGNUMERIC, KW_JSON);
     Buf sql = {.arena = planner->scratch};
     add_literal(rewriter, &sql, &literal, is_typed ? kind_text(before) : NULL);
     replace_tokens(planner, (TokenRange){at - is_typed, at + 1}, buf_str(&sql));

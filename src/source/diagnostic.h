@@ -48,6 +48,7 @@
     X(HOSTED_LIMIT, "The project exceeds a limit of Dataform") \
     X(PLACEHOLDER_FOUND, "A template's placeholder stays as text; try sql2sqlx init") \
     X(VARIABLE_UNSET, "A variable needs a value before the first run") \
+    X(VARIABLE_MATCHED, "A literal path reads a table whose name has a variable") \
     X(RUN_TIME_VALUE, "A scheduler's value became an expression with a default") \
     X(SELECT_DESTINATION, "A bare query now builds what its path names") \
     X(DATED_QUERY, "A bare query may give only one partition of its table") \

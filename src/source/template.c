@@ -24,6 +24,26 @@ bool is_variable_name(Str name) {
     return name.len && is_word_start(name.ptr[0]) && !str_equal(name, STR("__proto__"));
 }
 
+static bool is_date_word(Str word) {
+    bool ends_in_date = word.len > 4 && str_equal_fold(str_after(word, word.len - 4), STR("date"));
+    if (ends_in_date) return !str_is_among(word, "update candidate validate mandate consolidate");
+    return str_is_among(word, "date datetime ds dt ts time timestamp hour day today yesterday week "
+                              "month quarter year partition YYYY YYYYMM YYYYMMDD");
+}
+
+bool is_named_like_a_date(Str name) {
+    for (size_t start = 0, end = 0; end <= name.len; end++) {
+        bool starts_word = end < name.len && end > start &&
+                           name.ptr[end] != to_lower(name.ptr[end]) &&
+                           name.ptr[end - 1] != to_upper(name.ptr[end - 1]);
+        if (end < name.len && name.ptr[end] != '_' && name.ptr[end] != '-' && !starts_word)
+            continue;
+        if (is_date_word(str_slice(name, start, end))) return true;
+        start = end + !starts_word;
+    }
+    return false;
+}
+
 Str variable_default(Arena *arena, Variable variable) {
     return variable.value.ptr ? variable.value
                               : str_format(arena, UNSET_PREFIX "%.*s", STR_ARG(variable.name));

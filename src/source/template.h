@@ -22,6 +22,8 @@ const Variable *variable_find(VariableVec variables, Str name);
 /* The name of the variable for `params.x`, `.X` or `a.b`: x, X and a_b. */
 Str variable_name(Arena *arena, Str spelling);
 bool is_variable_name(Str name);
+/* As run_date, startDate and YYYYMM are. */
+bool is_named_like_a_date(Str name);
 
 /* A variable with no value gets this before its name: the project compiles, and it stands out. */
 #define UNSET_PREFIX "UNSET_"

@@ -27,12 +27,14 @@ static NameVec distinct_names(const Survey *survey) {
     return names;
 }
 
-/* The part in question, and the one after it, by which a shorter spelling is recognised. */
 static Str part_of(NameParts parts, bool is_project) {
     return is_project ? parts.project : parts.dataset;
 }
-static Str next_part_of(NameParts parts, bool is_project) {
-    return is_project ? parts.dataset : parts.name;
+
+/* The spelling without that part. */
+static Str shorter(const Survey *survey, NameParts parts, bool is_project) {
+    return name_parts_text(survey->arena,
+                           (NameParts){{0}, is_project ? parts.dataset : STR(""), parts.name});
 }
 
 static Str likeliest(const Survey *survey, NameVec names, bool is_project) {
@@ -41,8 +43,8 @@ static Str likeliest(const Survey *survey, NameVec names, bool is_project) {
     Tally tally = tally_new(survey->arena);
     for (uint32_t i = 0; i < names.count; i++) {
         NameParts parts = names.items[i].parts;
-        if (!part_of(parts, is_project).len && next_part_of(parts, is_project).len)
-            map_count(&without_part, next_part_of(parts, is_project));
+        if (!part_of(parts, is_project).len)
+            map_count(&without_part, shorter(survey, parts, is_project));
     }
     for (uint32_t i = 0; i < names.count; i++) {
         NameParts parts = names.items[i].parts;
@@ -52,7 +54,7 @@ static Str likeliest(const Survey *survey, NameVec names, bool is_project) {
             continue;
         tally_add(&tally, part,
                   names.items[i].is_written +
-                      (map_has(&without_part, next_part_of(parts, is_project))
+                      (map_has(&without_part, shorter(survey, parts, is_project))
                            ? (uint32_t)VOTES_FOR_A_MATCH
                            : 0));
     }

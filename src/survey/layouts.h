@@ -6,26 +6,30 @@
 #include "base/map.h"
 #include "survey/survey.h"
 
-/* A read of a table that no statement writes. */
+/* A table that a file reads, or makes. */
 typedef struct {
     uint32_t file;
     NameParts parts;
     uint32_t next; /* of the same name */
-    bool is_explained;
-} OpenRead;
+} TableNote;
+
+typedef struct {
+    VEC(TableNote) notes;
+    Map first; /* by name */
+} TableIndex;
 
 typedef struct {
     const Survey *survey;
     IndexVec queries; /* the files of those that have no destination yet, by path */
-    VEC(OpenRead) reads;
-    Map first_read; /* by name */
+    TableIndex reads;
+    TableIndex makers; /* what SQL writes, and the destinations so far */
 } Evidence;
 
 /* What a layout makes of one query. */
 typedef struct {
     uint32_t file;
     NameParts captured;
-    bool is_read;       /* another file reads such a table, and this one does not */
+    bool is_read; /* a file that it does not depend on reads such a table, which has no maker */
     NameParts spelling; /* the commonest among those reads */
 } Fit;
 
@@ -39,6 +43,9 @@ typedef struct {
 Evidence gather_evidence(const Survey *survey);
 /* Among those whose pattern is not in `tried`. It has no score if none explains a read. */
 Layout best_layout(const Evidence *evidence, const Map *tried);
-void explain_reads(Evidence *evidence, NameParts table);
+void add_maker(Evidence *evidence, uint32_t file, NameParts table);
+bool has_maker(const Evidence *evidence, NameParts read);
+/* How many tables of the dataset are read and have no known maker. */
+uint32_t count_open_tables(const Evidence *evidence, Str dataset);
 
 #endif
