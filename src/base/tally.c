@@ -9,6 +9,11 @@ void tally_add(Tally *tally, Str key, uint32_t votes) {
     tally->votes.items[*place].votes += votes;
 }
 
+void tally_clear(Tally *tally, Str key) {
+    uint32_t place = map_get(&tally->places, key);
+    if (place != NO_INDEX) tally->votes.items[place].votes = 0;
+}
+
 Vote tally_winner(const Tally *tally) {
     Vote winner = {0};
     for (uint32_t i = 0; i < tally->votes.count; i++) {

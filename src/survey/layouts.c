@@ -180,7 +180,7 @@ static PairVec list_layouts(const Evidence *evidence) {
             VEC_PUSH(
                 arena, &layouts,
                 (Pair){str_format(arena, "%s%.*s", by_folder[i], STR_ARG(shared.key)), shared.key});
-        names.votes.items[map_get(&names.places, shared.key)].votes = 0;
+        tally_clear(&names, shared.key);
     }
     Str extension = tally_winner(&extensions).key;
     for (size_t i = 0; i < COUNT_OF(BY_STEM); i++) {
