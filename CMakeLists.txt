@@ -6,6 +6,7 @@ project(sql2sqlx VERSION ${version} LANGUAGES C)
 
 option(SQL2SQLX_TESTS "Build the C tests, which need cmocka" OFF)
 option(SQL2SQLX_WERROR "Treat warnings as errors" OFF)
+set(SQL2SQLX_QUICKJS ON CACHE STRING "Build the Dataform compiler: ON if QuickJS is found, OFF or REQUIRED")
 set(SQL2SQLX_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address+undefined")
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -17,7 +18,7 @@ set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
-add_compile_definitions(_POSIX_C_SOURCE=200809L)
+add_compile_definitions(_XOPEN_SOURCE=700)
 add_compile_options(-Wall -Wextra -Wconversion -Wshadow -Wmissing-prototypes)
 if(SQL2SQLX_WERROR)
   add_compile_options(-Werror)
@@ -37,11 +38,15 @@ pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
 
 file(GLOB library_sources CONFIGURE_DEPENDS src/*/*.c)
 list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$")
+include(cmake/QuickJS.cmake)
+if(NOT has_quickjs)
+  list(FILTER library_sources EXCLUDE REGEX "/src/dataform/[^/]*$")
+endif()
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
 
 add_library(sql2sqlx_objects OBJECT ${library_sources})
 target_include_directories(sql2sqlx_objects PUBLIC include PRIVATE src)
-target_link_libraries(sql2sqlx_objects PUBLIC PkgConfig::JANSSON PkgConfig::YAML Iconv::Iconv Threads::Threads)
+target_link_libraries(sql2sqlx_objects PUBLIC quickjs PkgConfig::JANSSON PkgConfig::YAML Iconv::Iconv Threads::Threads)
 
 # The static library is one pre-linked object, so that its inner names cannot clash with a user's.
 # Apple's linker makes hidden symbols local by itself.
@@ -57,7 +62,7 @@ add_custom_command(
 add_library(sql2sqlx_static STATIC prelinked.o)
 set_target_properties(sql2sqlx_static PROPERTIES LINKER_LANGUAGE C)
 target_include_directories(sql2sqlx_static INTERFACE include)
-target_link_libraries(sql2sqlx_static INTERFACE PkgConfig::JANSSON PkgConfig::YAML Iconv::Iconv Threads::Threads)
+target_link_libraries(sql2sqlx_static INTERFACE quickjs PkgConfig::JANSSON PkgConfig::YAML Iconv::Iconv Threads::Threads)
 
 add_library(sql2sqlx_shared SHARED)
 target_link_libraries(sql2sqlx_shared PUBLIC sql2sqlx_objects)

@@ -16,7 +16,7 @@ define run_tests
 	SQL2SQLX=$(abspath $(1))/sql2sqlx $(VENV)/pytest -q -n $(JOBS) $(2)
 endef
 
-.PHONY: all demo test snapshots sanitize lint format clean
+.PHONY: all demo test snapshots sanitize bench-compile lint format clean
 
 all:
 	@scripts/setup.sh build
@@ -43,6 +43,10 @@ sanitize:
 	$(call run_tests,build/asan,-m 'not large')
 	$(call build,build/tsan,-DSQL2SQLX_TESTS=ON -DSQL2SQLX_SANITIZE=thread)
 	$(call run_tests,build/tsan,-m threads)
+
+bench-compile: all
+	@scripts/setup.sh test
+	$(VENV)/python scripts/bench_compile.py
 
 lint:
 	@scripts/setup.sh lint

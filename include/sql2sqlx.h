@@ -33,7 +33,8 @@ typedef enum {
     SQL2SQLX_USAGE_ERROR, /* a bad option or argument, or a call out of order */
     SQL2SQLX_IO_ERROR,
     SQL2SQLX_OUTPUT_EXISTS, /* the folder has .sqlx files, and "overwrite" is not set */
-    SQL2SQLX_OUT_OF_MEMORY  /* the conversion can now only be freed */
+    SQL2SQLX_OUT_OF_MEMORY, /* the conversion can now only be freed */
+    SQL2SQLX_BAD_PROJECT    /* a Dataform project has no usable settings, or passed a limit */
 } sql2sqlx_status;
 
 SQL2SQLX_API const char *sql2sqlx_version(void);
@@ -147,6 +148,28 @@ SQL2SQLX_API sql2sqlx_status sql2sqlx_write(sql2sqlx *conversion, const char *fo
 SQL2SQLX_API sql2sqlx_status sql2sqlx_write_report(sql2sqlx *conversion, const char *path);
 /* What the latest sql2sqlx_write did or left undone beyond writing the files, a sentence each. */
 SQL2SQLX_API const char *sql2sqlx_notice_at(const sql2sqlx *conversion, size_t index);
+
+/* ---- Compiling a Dataform project ---- */
+
+typedef struct {
+    const char *path; /* relative to the project */
+    size_t line;      /* from 1; 0 if it is not known */
+    const char *message;
+} sql2sqlx_graph_error;
+
+typedef struct {
+    const char *json;                          /* in the shape of `dataform compile --json` */
+    const char *notice;                        /* NULL if there is none */
+    const sql2sqlx_graph_error *const *errors; /* ends in NULL */
+    size_t tables, operations, assertions, declarations, tests;
+} sql2sqlx_graph;
+
+/* Independent of the conversion's own options and sources. `options` is NULL, or the flags of
+ * `sql2sqlx compile` and their values in turn, ending in NULL: {"schema-suffix", "dev", NULL}.
+ * The calling thread needs 4 MB of stack. */
+SQL2SQLX_API sql2sqlx_status sql2sqlx_compile(sql2sqlx *conversion, const char *folder,
+                                              const char *const *options,
+                                              const sql2sqlx_graph **graph);
 
 #ifdef __cplusplus
 }

@@ -51,6 +51,26 @@ install_dataform() {
     echo "$dataform_packages" > $tools/dataform/installed
 }
 
+# Optional: only `sql2sqlx compile` needs it. Releases before 2025 cannot be stopped inside a regex.
+install_quickjs() {
+    local header tool
+    for header in {$tools/quickjs,/usr,/usr/local,/opt/homebrew}/include/quickjs/quickjs.h; do
+        grep -qs JS_FreePropertyEnum "$header" && return
+    done
+    if apt-cache policy libquickjs 2> /dev/null | grep -qE 'Candidate: 20(2[5-9]|[3-9])'; then
+        missing=(libquickjs)
+        install_missing
+        return
+    fi
+    for tool in micromamba mamba conda; do
+        command -v $tool > /dev/null || continue
+        echo "Installing into $tools/quickjs with $tool: quickjs"
+        $tool create --quiet --yes --prefix "$PWD/$tools/quickjs" --override-channels \
+            --channel conda-forge --no-deps 'quickjs>=2025' > /dev/null && return
+    done
+    echo "Building without 'sql2sqlx compile', which needs QuickJS: see docs/compile.md." >&2
+}
+
 task=${1:?usage: scripts/setup.sh build | test | lint}
 
 need build-essential "${CC:-cc}" --version
@@ -73,6 +93,7 @@ if [[ $task == lint ]]; then
     need shellcheck shellcheck --version
 fi
 install_missing
+install_quickjs
 
 [[ $task == build ]] || install_python_tools
 [[ $task != test ]] || install_dataform

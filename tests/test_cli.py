@@ -28,6 +28,15 @@ def test_the_manual_has_every_flag():
     assert flags == set(re.findall(r"(?m)^\| `(?:-\w, )?(--[\w-]+)", manual))
 
 
+def test_dataforms_spellings_of_flags(here):
+    ours = ["--default-project=p", "--default-dataset=d", "--var=a=1", "--var=b=2"]
+    theirs = ["--default-database=p", "--default-schema=d", "--vars=a=1,b=2"]
+    plain, first, second = (
+        run("init", "sql", "-o-", *flags).stdout for flags in ([], ours, theirs)
+    )
+    assert plain != first == second
+
+
 def test_a_file_is_printed(here):
     done = run("sql/a.sql")
     assert done.stdout.startswith("config {") and "-- source: a.sql:1" in done.stdout

@@ -176,7 +176,8 @@ def test_every_flag_is_spelt_out(tmp_path):
     text = run("init", tmp_path, "-o", "-", "--include=*.bq", "--var=a=1").stdout
     flags = set(re.findall(r"(?m)^  (?:-\w, |    )--([\w-]+)", run("--help").stdout))
     keys = set(re.findall(r"(?m)^(?:# )?([a-z-]+):", text))
-    assert flags - keys == {"config", "help", "version", "var", "param"}
+    spellings = {"default-database", "default-schema"}
+    assert flags - keys - spellings == {"config", "help", "version", "var", "param"}
     assert yaml.safe_load(text)["include"] == "*.bq" and yaml.safe_load(text)["vars"] == {"a": "1"}
     assert [path.name for path in tmp_path.iterdir()] == ["a.bq"]
 

@@ -31,6 +31,7 @@ struct sql2sqlx {
 typedef struct {
     sql2sqlx *conversion;
     const char *first, *second;
+    const char *const *options;
     size_t length;
     void *result;
 } Call;

@@ -7,11 +7,22 @@
 #include <string.h>
 #include <sys/stat.h>
 
-typedef enum { OWN_CONFIG, OWN_VERSION, OWN_HELP, OWN_COUNT } OwnFlag;
+typedef enum {
+    OWN_CONFIG,
+    OWN_DATABASE,
+    OWN_SCHEMA,
+    OWN_VARS,
+    OWN_VERSION,
+    OWN_HELP,
+    OWN_COUNT
+} OwnFlag;
 
 static const sql2sqlx_option OWN_FLAGS[OWN_COUNT] = {
     [OWN_CONFIG] = {"config", "FILE",
                     "the settings file (default: " SQL2SQLX_SETTINGS_NAME " in the input folder)"},
+    [OWN_DATABASE] = {"default-database", "PROJECT", "Dataform's spelling of --default-project"},
+    [OWN_SCHEMA] = {"default-schema", "DATASET", "Dataform's spelling of --default-dataset"},
+    [OWN_VARS] = {"vars", "NAME=VALUE,...", "Dataform's spelling of several --var flags"},
     [OWN_VERSION] = {"version", NULL, "print the version"},
     [OWN_HELP] = {"help", NULL, "print this help"},
 };
@@ -35,44 +46,55 @@ static char letter_of(const sql2sqlx_option *flag) {
     return '\0';
 }
 
+void print_flag_help(const sql2sqlx_option *flag) {
+    int width = letter_of(flag) ? printf("  -%c, ", letter_of(flag)) : printf("      ");
+    width += printf("--%s%s%s", flag->name, flag->value ? " " : "", flag->value ? flag->value : "");
+    if (width >= HELP_COLUMN) putchar('\n');
+    printf("%*s%s\n", width >= HELP_COLUMN ? HELP_COLUMN : HELP_COLUMN - width, "", flag->help);
+}
+
 void print_help(void) {
     puts("usage: sql2sqlx [convert] INPUT [-o DIR] [options]\n"
-         "       sql2sqlx init SQL_DIR [-o FILE] [options]\n\n"
+         "       sql2sqlx init SQL_DIR [-o FILE] [options]\n"
+         "       sql2sqlx compile [PROJECT] [--help]\n\n"
          "Converts BigQuery SQL to Dataform SQLX. INPUT is a file, a folder, or - for standard "
          "input.\n"
          "init surveys a folder and writes its settings file: start there if the SQL has "
          "placeholders.\n"
          "Without -o, a file's SQLX is printed. Where a flag has choices, the first is the "
          "default.\n");
-    for (size_t i = 0; flag_at(i); i++) {
-        const sql2sqlx_option *flag = flag_at(i);
-        int width = letter_of(flag) ? printf("  -%c, ", letter_of(flag)) : printf("      ");
-        width +=
-            printf("--%s%s%s", flag->name, flag->value ? " " : "", flag->value ? flag->value : "");
-        if (width >= HELP_COLUMN) putchar('\n');
-        printf("%*s%s\n", width >= HELP_COLUMN ? HELP_COLUMN : HELP_COLUMN - width, "", flag->help);
-    }
+    for (size_t i = 0; flag_at(i); i++) print_flag_help(flag_at(i));
     puts("\nExit status: 0 converted, perhaps with warnings; 1 some file failed; 2 bad usage or a "
          "write error.");
 }
 
-static void set_own_flag(Arguments *arguments, OwnFlag flag, const char *value) {
-    if (flag == OWN_CONFIG) arguments->config = value;
-    arguments->wants_version |= flag == OWN_VERSION;
-    arguments->wants_help |= flag == OWN_HELP;
+static bool set_option(sql2sqlx *conversion, const char *name, const char *value) {
+    return !check(conversion, sql2sqlx_set_option(conversion, name, value));
+}
+
+static bool set_variables(sql2sqlx *conversion, char *pairs) {
+    for (char *rest, *pair = strtok_r(pairs, ",", &rest); pair; pair = strtok_r(NULL, ",", &rest)) {
+        if (!set_option(conversion, "var", pair)) return false;
+    }
+    return true;
 }
 
 static bool apply_flag(int code, Arguments *arguments, sql2sqlx *conversion) {
     size_t index = code >= FIRST_CODE ? (size_t)(code - FIRST_CODE) : 0;
     while (code < FIRST_CODE && letter_of(flag_at(index)) != code) index++;
-    if (index < OWN_COUNT) set_own_flag(arguments, (OwnFlag)index, optarg);
-    else if (sql2sqlx_set_option(conversion, flag_at(index)->name,
-                                 flag_at(index)->value ? optarg : NULL))
-        return !report_error("%s", sql2sqlx_error(conversion));
-    return true;
+    switch (index) {
+    case OWN_CONFIG: arguments->config = optarg; return true;
+    case OWN_DATABASE: return set_option(conversion, "default-project", optarg);
+    case OWN_SCHEMA: return set_option(conversion, "default-dataset", optarg);
+    case OWN_VARS: return set_variables(conversion, optarg);
+    case OWN_VERSION: arguments->wants_version = true; return true;
+    case OWN_HELP: arguments->wants_help = true; return true;
+    default:
+        return set_option(conversion, flag_at(index)->name, flag_at(index)->value ? optarg : NULL);
+    }
 }
 
-static bool add_input(Arguments *arguments, const char *input) {
+bool set_input(Arguments *arguments, const char *input) {
     if (arguments->input)
         return !report_error(
             "only one INPUT can be given, and '%s' is a second; name their folder instead", input);
@@ -99,11 +121,11 @@ bool parse_arguments(int argc, char **argv, Arguments *arguments, sql2sqlx *conv
     /* The leading "-" hands over each operand as code 1, wherever it stands. */
     for (int code; (code = getopt_long(argc, argv, "-:o:j:qvh", flags, NULL)) != -1;) {
         if (code == '?' || code == ':') return reject_flag(code, argv[optind - 1]);
-        if (!(code == 1 ? add_input(arguments, optarg) : apply_flag(code, arguments, conversion)))
+        if (!(code == 1 ? set_input(arguments, optarg) : apply_flag(code, arguments, conversion)))
             return false;
     }
     for (; optind < argc; optind++) {
-        if (!add_input(arguments, argv[optind])) return false;
+        if (!set_input(arguments, argv[optind])) return false;
     }
     return true;
 }

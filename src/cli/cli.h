@@ -24,7 +24,9 @@ typedef struct {
 
 /* False once it has printed an error. */
 bool parse_arguments(int argc, char **argv, Arguments *arguments, sql2sqlx *conversion);
+bool set_input(Arguments *arguments, const char *input);
 void print_help(void);
+void print_flag_help(const sql2sqlx_option *flag);
 /* An option of the conversion, from a flag or the settings; NULL if it has no value. */
 const char *option_text(sql2sqlx *conversion, const char *name);
 bool is_on(sql2sqlx *conversion, const char *name);
@@ -39,5 +41,7 @@ void print_summary(sql2sqlx *conversion, bool was_written);
 typedef int (*Command)(sql2sqlx *conversion, const Arguments *arguments);
 int run_convert(sql2sqlx *conversion, const Arguments *arguments);
 int run_init(sql2sqlx *conversion, const Arguments *arguments);
+/* It has flags of its own. */
+int run_compile(int argc, char **argv);
 
 #endif

@@ -11,8 +11,8 @@ static const struct {
     const char *name;
     Command run;
 } COMMANDS[] = {
-    {"convert", run_convert}, {"init", run_init}, {"import", NULL}, {"compile", NULL},
-    {"plan", NULL},           {"verify", NULL},   {"graph", NULL},  {"explain", NULL},
+    {"convert", run_convert}, {"init", run_init}, {"import", NULL},  {"plan", NULL},
+    {"verify", NULL},         {"graph", NULL},    {"explain", NULL},
 };
 
 int report_error(const char *format, ...) {
@@ -44,6 +44,7 @@ static int run_with_flags(Command command, int argc, char **argv) {
 }
 
 static int run_command(int argc, char **argv) {
+    if (argc > 1 && !strcmp(argv[1], "compile")) return run_compile(argc - 1, argv + 1);
     for (size_t i = 0; argc > 1 && i < sizeof COMMANDS / sizeof *COMMANDS; i++) {
         if (strcmp(argv[1], COMMANDS[i].name) != 0) continue;
         if (COMMANDS[i].run) return run_with_flags(COMMANDS[i].run, argc - 1, argv + 1);

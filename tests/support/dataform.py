@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from support.graphs import compile_natively, has_compiler
 from support.program import ROOT, read_files, write_files
 
 HOME = ROOT / "build/tools/dataform"
@@ -88,7 +89,7 @@ def compile_files(files, flags):
 
 
 def compile_project(definitions, *flags):
-    """Fails unless Dataform compiles every file without an error."""
+    """Fails unless Dataform compiles every file without an error, to the graph that we do."""
     files = {f"definitions/{name}": text for name, text in read_files(definitions).items()}
     expected = set(files)
     includes = read_files(definitions.parent / "includes", "*.js")
@@ -101,6 +102,8 @@ def compile_project(definitions, *flags):
     raw = compile_files(files, flags)
     errors = raw.get("graphErrors", {}).get("compilationErrors", [])
     assert [(error.get("fileName"), error["message"]) for error in errors] == []
+    if has_compiler():
+        assert compile_natively(files, flags) == raw
 
     graph = Graph()
     for kind in KINDS:

@@ -1,0 +1,117 @@
+/* The public call that compiles a Dataform project. */
+#include "dataform/compile.h"
+
+#include "api/conversion.h"
+
+#include <stdlib.h>
+
+#ifndef SQL2SQLX_HAS_QUICKJS
+static void compile(void *argument) {
+    fail_call(((const Call *)argument)->conversion, SQL2SQLX_USAGE_ERROR,
+              STR("this build cannot compile a project: install QuickJS (libquickjs from apt, or "
+                  "quickjs from Homebrew or conda-forge) and build again"));
+}
+#else
+enum { DEFAULT_SECONDS = 300, DEFAULT_MEGABYTES = 2048, MOST_MEGABYTES = 1 << 20 };
+
+/* Flags in either tool's spelling, and the member of dataform.projectConfig that each sets. */
+static const char *const OVERRIDES[][2] = {
+    {"default-database", "defaultDatabase"}, {"default-project", "defaultDatabase"},
+    {"default-schema", "defaultSchema"},     {"default-dataset", "defaultSchema"},
+    {"default-location", "defaultLocation"}, {"assertion-schema", "assertionSchema"},
+    {"database-suffix", "databaseSuffix"},   {"schema-suffix", "schemaSuffix"},
+    {"table-prefix", "tablePrefix"},
+};
+
+static bool add_variable(Arena *arena, CompileRequest *request, Str pair) {
+    if (!str_has_any(pair, "=") || pair.ptr[0] == '=') return false;
+    Value vars = value_get(request->overrides, "vars");
+    Str name = str_cut(&pair, '=');
+    value_put(arena, &vars, name, text_value(pair));
+    value_set(arena, &request->overrides, "vars", vars);
+    return true;
+}
+
+/* A bare number is seconds. */
+static bool read_seconds(Str text, double *seconds) {
+    static const struct {
+        const char *names;
+        double seconds;
+    } units[] = {{"ms", 0.001}, {"s sec", 1}, {"m min", 60}, {"h", 3600}};
+    char *unit;
+    *seconds = strtod(text.ptr, &unit);
+    for (size_t i = 0; i < COUNT_OF(units); i++) {
+        if (str_is_among(str_from(unit), units[i].names)) return (*seconds *= units[i].seconds) > 0;
+    }
+    return !*unit && *seconds > 0;
+}
+
+static bool read_megabytes(Str text, size_t *bytes) {
+    char *end;
+    unsigned long megabytes = strtoul(text.ptr, &end, 10);
+    *bytes = (size_t)megabytes << 20;
+    return !*end && megabytes > 0 && megabytes <= MOST_MEGABYTES;
+}
+
+/* NULL if the option is good, and else what it takes. */
+static const char *apply_option(Arena *arena, CompileRequest *request, const char *name,
+                                Str value) {
+    for (size_t i = 0; i < COUNT_OF(OVERRIDES); i++) {
+        if (strcmp(name, OVERRIDES[i][0]) != 0) continue;
+        if (value.len) value_set(arena, &request->overrides, OVERRIDES[i][1], text_value(value));
+        return NULL;
+    }
+    if (!strcmp(name, "timeout"))
+        return read_seconds(value, &request->seconds) ? NULL : "takes a time such as 30s or 5m";
+    if (!strcmp(name, "memory"))
+        return read_megabytes(value, &request->memory) ? NULL : "takes a number of megabytes";
+    if (!strcmp(name, "var"))
+        return add_variable(arena, request, value) ? NULL : "takes NAME=VALUE";
+    if (strcmp(name, "vars") != 0) return "is not an option of compile";
+    while (value.len) {
+        if (!add_variable(arena, request, str_cut(&value, ',')))
+            return "takes NAME=VALUE,NAME=VALUE";
+    }
+    return NULL;
+}
+
+static const sql2sqlx_graph *publish_graph(Arena *arena, const CompiledGraph *compiled) {
+    const sql2sqlx_graph_error **errors =
+        ARENA_ARRAY(arena, const sql2sqlx_graph_error *, compiled->errors.count + 1);
+    for (uint32_t i = 0; i < compiled->errors.count; i++) {
+        const GraphError *error = &compiled->errors.items[i];
+        sql2sqlx_graph_error copy = {str_copy(arena, error->place.file).ptr, error->place.line,
+                                     error->message.ptr};
+        errors[i] = arena_copy(arena, &copy, sizeof copy);
+    }
+    sql2sqlx_graph graph = {compiled->json.ptr,     compiled->notice.ptr, errors,
+                            compiled->tables,       compiled->operations, compiled->assertions,
+                            compiled->declarations, compiled->tests};
+    return arena_copy(arena, &graph, sizeof graph);
+}
+
+static void compile(void *argument) {
+    const Call *call = argument;
+    Arena *keep = &call->conversion->keep;
+    CompileRequest request = {str_copy(keep, str_from(call->first)), UNDEFINED, DEFAULT_SECONDS,
+                              (size_t)DEFAULT_MEGABYTES << 20};
+    for (const char *const *option = call->options; option && *option; option += 2) {
+        const char *problem =
+            apply_option(keep, &request, option[0], str_copy(keep, str_from(option[1])));
+        if (!problem) continue;
+        fail_call(call->conversion, SQL2SQLX_USAGE_ERROR,
+                  str_format(keep, "--%s %s", *option, problem));
+        return;
+    }
+    CompiledGraph compiled = compile_project(keep, &request);
+    if (compiled.failure.len) fail_call(call->conversion, SQL2SQLX_BAD_PROJECT, compiled.failure);
+    else *(const sql2sqlx_graph **)call->result = publish_graph(keep, &compiled);
+}
+#endif
+
+sql2sqlx_status sql2sqlx_compile(sql2sqlx *conversion, const char *folder,
+                                 const char *const *options, const sql2sqlx_graph **graph) {
+    Call call = {
+        .conversion = conversion, .first = folder, .options = options, .result = (void *)graph};
+    return run_call(call, AT_ANY_STAGE, compile);
+}

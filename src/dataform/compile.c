@@ -1,0 +1,95 @@
+/* The steps of a compilation, in Dataform's order. */
+#include "base/files.h"
+#include "dataform/compiler.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
+
+static void load_includes(Compiler *c) {
+    StrVec all = project_list(c, STR("includes"), false), scripts = {0};
+    for (uint32_t i = 0; i < all.count; i++) {
+        if (str_ends_with(all.items[i], STR(".js"))) VEC_PUSH(c->arena, &scripts, all.items[i]);
+    }
+    engine_load_includes(c, scripts);
+}
+
+static void load_definitions(Compiler *c) {
+    StrVec paths = project_list(c, STR("definitions"), true);
+    for (uint32_t i = 0; i < paths.count; i++) {
+        Str path = paths.items[i];
+        bool is_loaded = true;
+        c->place = (Place){path, 0};
+        if (str_ends_with(path, STR(".sqlx"))) is_loaded = load_sqlx(c, path);
+        else if (str_ends_with(path, STR(".js"))) is_loaded = engine_load(c, path);
+        else if (str_ends_with(path, STR("/actions.yaml")))
+            is_loaded = refuse_step(c, "actions.yaml is not supported, so its actions are missing");
+        if (!is_loaded) report_refusal(c, NULL);
+        arena_reset(c->scratch);
+    }
+}
+
+static void evaluate_actions(Compiler *c) {
+    static const unsigned in_turn[] = {KINDS_BUILT, KIND_OPERATION, KIND_ASSERTION,
+                                       KIND_DECLARATION, KIND_TEST};
+    for (uint32_t i = 0; i < c->tests.count; i++) {
+        c->tests.items[i]->position = c->actions.count;
+        VEC_PUSH(c->arena, &c->actions, c->tests.items[i]);
+    }
+    for (uint32_t i = 0; i < c->actions.count; i++) {
+        index_add(c, &c->index, c->actions.items[i]->target, c->actions.items[i]);
+        arena_reset(c->scratch);
+    }
+    c->is_indexed = true;
+    for (size_t turn = 0; turn < COUNT_OF(in_turn); turn++) {
+        for (uint32_t i = 0; i < c->actions.count; i++) {
+            Compiled *action = c->actions.items[i];
+            if (!(action->kind & in_turn[turn])) continue;
+            action->is_in_graph = evaluate_action(c, action);
+            if (!action->is_in_graph) report_refusal(c, action);
+            arena_reset(c->scratch);
+        }
+    }
+}
+
+static bool run_project(Compiler *c) {
+    char root[PATH_MAX];
+    const char *folder = c->request->folder.ptr;
+    if (!realpath(folder, root))
+        return refuse_step(c, "%s: %s", folder, error_text(c->arena, errno).ptr);
+    c->root = str_copy(c->arena, str_from(root));
+    engine_start(c);
+    if (!read_project_settings(c)) return false;
+    engine_offer_settings(c);
+    load_includes(c);
+    engine_offer_api(c);
+    load_definitions(c);
+    evaluate_actions(c);
+    return adopt_changed_settings(c, engine_read_settings(c));
+}
+
+static void compile(void *compiler) {
+    Compiler *c = compiler;
+    bool has_run = run_project(c);
+    engine_stop(c);
+    if (has_run) {
+        link_actions(c);
+        write_graph(c);
+    } else {
+        c->result.failure = c->refusal;
+    }
+}
+
+CompiledGraph compile_project(Arena *arena, const CompileRequest *request) {
+    Guard guard, *outer = arena->guard;
+    Arena scratch = {.guard = &guard};
+    Compiler c = {.arena = arena, .scratch = &scratch, .request = request};
+    c.index.places.arena = c.assertions.places.arena = arena;
+    arena->guard = &guard;
+    bool is_finished = guard_run(&guard, compile, &c);
+    arena->guard = outer;
+    engine_stop(&c);
+    arena_free(&scratch);
+    if (!is_finished && !c.result.failure.len) arena_exhausted(arena);
+    return c.result.failure.len ? (CompiledGraph){.failure = c.result.failure} : c.result;
+}

@@ -1,0 +1,80 @@
+/* Written straight from the arena: a second tree in Jansson would double a large graph's memory. */
+#include "dataform/value.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* The engine writes half a surrogate pair as three bytes that are not UTF-8. */
+static bool is_surrogate_at(Str text, size_t at) {
+    return (unsigned char)text.ptr[at] == 0xed && at + 2 < text.len &&
+           (unsigned char)text.ptr[at + 1] >= 0xa0;
+}
+
+static void write_text(Buf *out, Str text) {
+    size_t written = 0;
+    buf_add_char(out, '"');
+    for (size_t at = 0; at < text.len; at++) {
+        char c = text.ptr[at];
+        if (c != '"' && c != '\\' && !is_control(c) && !is_surrogate_at(text, at)) continue;
+        buf_add(out, str_slice(text, written, at));
+        if (c == '\n') {
+            buf_add(out, STR("\\n"));
+        } else if (c == '"' || c == '\\') {
+            buf_add(out, c == '"' ? STR("\\\"") : STR("\\\\"));
+        } else if (is_control(c)) {
+            buf_add_format(out, "\\u%04x", c);
+        } else {
+            buf_add_format(out, "\\ud%03x", (text.ptr[at + 1] & 63) << 6 | (text.ptr[at + 2] & 63));
+            at += 2;
+        }
+        written = at + 1;
+    }
+    buf_add(out, str_after(text, written));
+    buf_add_char(out, '"');
+}
+
+static void write_number(Buf *out, double number) {
+    size_t start = out->len;
+    if (isfinite(number)) buf_add_format(out, "%.17g", number);
+    else buf_add(out, STR("null"));
+    /* The host program's locale may write a decimal comma. */
+    for (size_t at = start; at < out->len; at++) {
+        if (out->ptr[at] == ',') out->ptr[at] = '.';
+    }
+}
+
+static void start_line(Buf *out, size_t depth) {
+    buf_add_char(out, '\n');
+    for (size_t i = 0; i < depth; i++) buf_add(out, STR("  "));
+}
+
+static void write_entries(Buf *out, Value value, size_t depth) {
+    bool is_record = value.kind == VALUE_RECORD, is_first = true;
+    buf_add_char(out, is_record ? '{' : '[');
+    for (uint32_t i = 0; i < value_count(value); i++) {
+        Value item = value_at(value, i);
+        if (is_record && (is_absent(item) || (item.kind == VALUE_LIST && !is_filled(item))))
+            continue;
+        if (!is_first) buf_add_char(out, ',');
+        is_first = false;
+        start_line(out, depth + 1);
+        if (is_record) {
+            write_text(out, value_key_at(value, i));
+            buf_add(out, STR(": "));
+        }
+        value_write_json(out, item, depth + 1);
+    }
+    if (!is_first) start_line(out, depth);
+    buf_add_char(out, is_record ? '}' : ']');
+}
+
+void value_write_json(Buf *out, Value value, size_t depth) {
+    switch (value.kind) {
+    case VALUE_BOOL: buf_add_text(out, is_truthy(value) ? "true" : "false"); break;
+    case VALUE_NUMBER: write_number(out, value.number); break;
+    case VALUE_TEXT: write_text(out, value.text); break;
+    case VALUE_LIST:
+    case VALUE_RECORD: write_entries(out, value, depth); break;
+    default: buf_add(out, STR("null"));
+    }
+}

@@ -1,0 +1,28 @@
+"""Our own compiler's graph, and how it is compared with Dataform's."""
+
+import json
+import tempfile
+from functools import cache
+from pathlib import Path
+
+from support.program import run, write_files
+
+
+@cache
+def has_compiler():
+    with tempfile.TemporaryDirectory() as empty:
+        return "install QuickJS" not in run("compile", empty).stderr
+
+
+def compile_natively(files, flags=()):
+    with tempfile.TemporaryDirectory() as scratch:
+        done = run("compile", write_files(Path(scratch), files), "--json", *flags)
+    graph = json.loads(done.stdout)
+    assert done.returncode == bool(graph["graphErrors"]), done.stderr
+    return graph
+
+
+def comparable(graph):
+    """Errors are worded and counted differently, so only their files are compared."""
+    errors = graph["graphErrors"].get("compilationErrors", [])
+    return graph | {"graphErrors": sorted({error["fileName"] for error in errors})}

@@ -1,0 +1,164 @@
+"""`sql2sqlx compile` against the real compiler, and where it means to do better."""
+
+import random
+import re
+
+import pytest
+from support.dataform import SETTINGS, compile_files
+from support.graphs import comparable, compile_natively, has_compiler
+from support.program import ROOT, run, write_files
+
+pytestmark = pytest.mark.skipif(not has_compiler(), reason="built without QuickJS")
+
+BASE = {"workflow_settings.yaml": SETTINGS + "vars:\n  region: eu\n", "package.json": "{}"}
+OVERRIDES = [
+    *("--vars", "region=us,extra=1", "--schema-suffix", "dev", "--database-suffix", "test"),
+    *("--table-prefix", "my", "--default-location", "EU", "--assertion-schema", "asserted"),
+]
+EVERY_SETTING = """defaultAssertionDataset: checks
+projectSuffix: p
+datasetSuffix: d
+namePrefix: n
+builtinAssertionNamePrefix: b
+disableAssertions: true
+defaultReservation: r
+includeTestsInCompiledGraph: true
+preserveGovernanceControls: true
+"""
+
+
+def project(name):
+    text = (ROOT / f"tests/projects/{name}.txt").read_text(encoding="utf-8")
+    parts = re.split(r"(?m)^@@ (.+)\n", text)
+    return BASE | dict(zip(parts[1::2], parts[2::2], strict=True))
+
+
+def assert_same_graph(files, flags=(), misplaced=()):
+    """Dataform blames index.js, which does not exist, for the errors of the `misplaced` files."""
+    expected = comparable(compile_files(files, flags))
+    if misplaced:
+        expected["graphErrors"].remove("index.js")
+        expected["graphErrors"] = sorted([*expected["graphErrors"], *misplaced])
+    assert comparable(compile_natively(files, flags)) == expected
+
+
+def compile_folder(folder, files, *flags):
+    return run("compile", write_files(folder, BASE | files), *flags)
+
+
+@pytest.mark.parametrize("name", ["sqlx", "api"])
+@pytest.mark.parametrize("flags", [[], OVERRIDES], ids=["plain", "overridden"])
+def test_the_graph_is_dataforms(name, flags):
+    assert_same_graph(project(name), flags)
+
+
+@pytest.mark.parametrize("flags", [[], OVERRIDES], ids=["plain", "overridden"])
+def test_invalid_files_fail_as_in_dataform(flags):
+    names = ["good", "no_output", "own_output", "resolve"]
+    assert_same_graph(project("errors"), flags, [f"definitions/{name}.sqlx" for name in names])
+
+
+def test_every_workflow_setting():
+    files = project("sqlx")
+    assert_same_graph(files | {"workflow_settings.yaml": SETTINGS + EVERY_SETTING})
+
+
+def test_dataform_json_and_its_overrides():
+    files = project("api")
+    del files["workflow_settings.yaml"]
+    files["dataform.json"] = '{"warehouse": "bigquery", "defaultSchema": "s", "vars": {"a": "b"}}'
+    assert_same_graph(files)
+    assert_same_graph(files, ["--default-database", "p", "--default-schema", "d"])
+
+
+def test_random_sqlx_is_cut_as_dataform_cuts_it():
+    pieces = ["'", '"', "'''", '"""', "`", "\\", "\\\\", "--", "---", "/*", "*/", "\n", "\r\n", " "]
+    pieces += ["${1}", "${'}'}", "$", "{", "}", "a", "#", "\u00a0", "\u2028", "js { }", "é"]
+    chance = random.Random(4)
+    files = {
+        f"definitions/f{number}.sqlx": "".join(chance.choices(pieces, k=chance.randint(1, 12)))
+        for number in range(300)
+    }
+    assert_same_graph(BASE | files)
+
+
+def test_errors_give_the_line_and_the_nearest_spelling(tmp_path):
+    files = {
+        "definitions/orders.sqlx": 'config {\n  type: "view"\n}\nSELECT 1',
+        "definitions/a.sqlx": 'js {\n\n}\nSELECT\npre_operations {\n}\n${ref("ordres")}\n'
+        'config { type: "view" }',
+        "definitions/b.js": '\n\npublish("b", { descripton: "x" });',
+        "definitions/c.sqlx": "config {\n}\n\n${helper.fail()}",
+        "definitions/d.sqlx": "\nconfig {\n\n  type: ,\n}",
+        "includes/helper.js": '\nexports.fail = () => { throw new Error("no") };',
+    }
+    done = compile_folder(tmp_path, files)
+    assert done.returncode == 1
+    for expected in [
+        'a.sqlx:7: error: no action is named "ordres"; did you mean "orders"?',
+        'b.js:3: error: unknown key "descripton"; did you mean "description"?',
+        "c.sqlx:1: error: no (at includes/helper.js:2)",
+        "d.sqlx:4: error: SyntaxError",
+    ]:
+        assert expected in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("code", "flags", "message"),
+    [
+        ("for (;;) try { for (;;); } catch {}", ["--timeout=200ms"], "limit of 0.2 s"),
+        ('/(a+)+$/.test("a".repeat(99) + "b")', ["--timeout=200ms"], "limit of 0.2 s"),
+        ("const a = []; for (;;) try { a.push([a]) } catch {}", ["--memory=16"], "limit of 16 MB"),
+        ('for (;;) publish("t", "x".repeat(1e5))', ["--memory=16"], "limit of 16 MB"),
+        ("(function f() { f() })()", [], "stack overflow"),
+        ('const a = {}; a.a = a; publish("t", a)', [], "contains itself"),
+        ('require("../../secret.js")', [], "outside the project"),
+        ('require("./link.json")', [], "outside the project"),
+        ('require("fs")', [], 'cannot find "fs"'),
+        ("notebook({})", [], "notebook is not supported"),
+        ("dataform.actions", [], "actions is not supported"),
+        ('publish("t").jitCode(() => 1)', [], "jitCode is not supported"),
+        ('dataform.projectConfig.defaultSchema = "x"', [], "defaultSchema is not supported"),
+    ],
+)
+def test_what_a_project_may_not_do_is_a_clear_error(tmp_path, code, flags, message):
+    write_files(tmp_path, {"secret.js": "", "secret.json": "{}", "p/definitions/a.js": code})
+    (tmp_path / "p/definitions/link.json").symlink_to(tmp_path / "secret.json")
+    done = compile_folder(tmp_path / "p", {}, *flags)
+    assert done.returncode == 1 and message in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("files", "message"),
+    [
+        ({"dataform.json": "{}"}, "has both"),
+        ({"workflow_settings.yaml": "defaultProjet: p"}, 'did you mean "defaultProject"'),
+        ({"workflow_settings.yaml": "vars: {a: 1}"}, "vars can hold only strings"),
+        ({"workflow_settings.yaml": "a: b\nc: ["}, "workflow_settings.yaml: line 3"),
+        ({"definitions/actions.yaml": "actions: []"}, "actions.yaml is not supported"),
+        ({"definitions/p.sqlx": 'config { type: "dataPreparation" }'}, '"dataPreparation" is not'),
+    ],
+)
+def test_a_project_that_cannot_be_compiled_says_why(tmp_path, files, message):
+    done = compile_folder(tmp_path, files)
+    assert done.returncode == 1 and message in done.stderr
+
+
+@pytest.mark.parametrize("flag", ["--timeout=soon", "--vars=a", "--memory=0", "--jsno"])
+def test_a_bad_flag_is_bad_usage(tmp_path, flag):
+    done = compile_folder(tmp_path, {}, flag)
+    assert done.returncode == 2 and flag.split("=")[0] in done.stderr
+
+
+def test_a_long_chain_needs_no_deep_stack(tmp_path):
+    code = (
+        'for (let i = 0; i < 30000; i++) operate("o" + i, "q").dependencies("o" + (i + 1) % 30000)'
+    )
+    done = compile_folder(tmp_path, {"definitions/a.js": code})
+    assert "wait for each other" in done.stderr and "Operations: 30000." in done.stdout
+
+
+def test_the_manual_has_every_flag():
+    flags = set(re.findall(r"--[\w-]+", run("compile", "--help").stdout))
+    manual = (ROOT / "docs/compile.md").read_text(encoding="utf-8")
+    assert flags - set(re.findall(r"--[\w-]+", manual)) == {"--help"}
