@@ -82,6 +82,35 @@ def test_random_sqlx_is_cut_as_dataform_cuts_it():
     assert_same_graph(BASE | files)
 
 
+CONFIG_KEYS = """schema: "s" | database: "o" | description: "d" | description: "" | tags: ["a", "a"]
+| disabled: true | disabled: false | hermetic: true | hermetic: false | hasOutput: true
+| hasOutput: false | protected: true | materialized: true | materialized: false | uniqueKey: ["k"]
+| columns: {} | columns: { a: {} } | columns: { a: "" } | dependencies: [] | dependencies: ["base"]
+| dependencies: [{ name: "base", includeDependentAssertions: true }] | dataset: "t" | project: "q"
+| dependOnDependencyAssertions: true | onSchemaChange: "FAIL" | reservation: "r" | metadata: {}
+| incrementalStrategy: "insert_overwrite" | partitionBy: "d" | clusterBy: ["c"] | labels: {}
+| bigquery: {} | bigquery: { labels: {} } | bigquery: { partitionBy: "p", clusterBy: [] }
+| bigquery: { additionalOptions: { a: "b" } } | bigquery: { incrementalPredicates: ["x"] }
+| bigquery: { requirePartitionFilter: true } | assertions: {} | assertions: { uniqueKeys: [["a"]] }
+| assertions: { rowConditions: ["r"] } | postOperations: ["p", ""] | schema: "" | schema: undefined
+| filename: "definitions/elsewhere.sqlx" | dependencyTargets: [{ name: "base" }]"""
+
+
+def test_random_configs_mean_what_they_do_to_dataform():
+    keys = [key.strip() for key in CONFIG_KEYS.split("|")]
+    types = ["table", "view", "incremental", "operations", "assertion", "declaration"]
+    definers = ["publish", "operate", "assert"]
+    chance = random.Random(5)
+    files = {"definitions/base.sqlx": 'config { type: "table", assertions: { nonNull: "a" } } q'}
+    for number in range(500):
+        config = ", ".join(chance.sample(keys, chance.randint(1, 3)))
+        typed = f'type: "{chance.choice(types)}", {config}'
+        files[f"definitions/s{number}.sqlx"] = f'config {{ {typed} }} ${{ref("base")}}'
+        call = f'{chance.choice(definers)}("j{number}", {{ {chance.choice([config, typed])} }})'
+        files[f"definitions/j{number}.js"] = call
+    assert_same_graph(BASE | files)
+
+
 def test_errors_give_the_line_and_the_nearest_spelling(tmp_path):
     files = {
         "definitions/orders.sqlx": 'config {\n  type: "view"\n}\nSELECT 1',
@@ -110,6 +139,7 @@ def test_errors_give_the_line_and_the_nearest_spelling(tmp_path):
         ('/(a+)+$/.test("a".repeat(99) + "b")', ["--timeout=200ms"], "limit of 0.2 s"),
         ("const a = []; for (;;) try { a.push([a]) } catch {}", ["--memory=16"], "limit of 16 MB"),
         ('for (;;) publish("t", "x".repeat(1e5))', ["--memory=16"], "limit of 16 MB"),
+        ('publish("t", (ctx) => { for (;;) ctx.self() })', ["--memory=16"], "limit of 16 MB"),
         ("(function f() { f() })()", [], "stack overflow"),
         ('const a = {}; a.a = a; publish("t", a)', [], "contains itself"),
         ('require("../../secret.js")', [], "outside the project"),

@@ -40,6 +40,7 @@ static void start_chunk(Arena *arena, ArenaChunk *chunk) {
     arena->chunks = chunk;
     arena->cursor = chunk->bytes;
     arena->room = chunk->size;
+    arena->size += chunk->size;
 }
 
 static bool add_chunk(Arena *arena, size_t needed) {

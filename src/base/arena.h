@@ -21,6 +21,7 @@ typedef struct {
     ArenaChunk *chunks;
     char *cursor;
     size_t room;
+    size_t size; /* of all its chunks */
     Guard *guard;
 } Arena;
 

@@ -23,7 +23,7 @@ typedef struct {
     Str folder;
     Value overrides; /* members of dataform.projectConfig */
     double seconds;
-    size_t memory; /* in bytes, for the project's JavaScript and the data that it hands over */
+    size_t memory; /* in bytes, while the project's code runs */
 } CompileRequest;
 
 typedef struct {

@@ -212,8 +212,6 @@ void write_graph(Compiler *c);
 void engine_start(Compiler *c);
 /* Safe whatever the engine was doing when it was left. */
 void engine_stop(Compiler *c);
-/* Counts memory that the project's code made us keep against its limit. */
-void engine_charge(Compiler *c, size_t size);
 /* Includes see `dataform`; only definitions see publish() and its kin. */
 void engine_offer_settings(Compiler *c);
 void engine_offer_api(Compiler *c);

@@ -23,8 +23,6 @@ Kind kind_named(Value type) {
 }
 
 static Compiled *new_action(Compiler *c, Kind kind, Place place) {
-    /* About what an action comes to, with its fields and index entries. */
-    engine_charge(c, 4 * sizeof(Compiled));
     Compiled *action = ARENA_NEW(c->arena, Compiled);
     *action = (Compiled){.kind = kind, .place = place, .fields = EMPTY_RECORD};
     for (size_t i = 0; i < COUNT_OF(TYPES); i++) {

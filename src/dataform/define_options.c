@@ -39,7 +39,7 @@ static void apply_metadata(Compiler *c, Compiled *action, Value config) {
     Value extra = value_get(metadata, "extraProperties");
     if (extra.kind == VALUE_RECORD && is_absent(value_get(extra, "fields")))
         value_set(c->arena, &metadata, "extraProperties", as_struct(c, extra));
-    if (metadata.kind == VALUE_RECORD)
+    if (metadata.kind == VALUE_RECORD && action->kind & (KINDS_BUILT | KIND_ASSERTION))
         value_set(c->arena, &action->descriptor, "metadata", metadata);
     Value reservation = value_get(config, "reservation");
     if (is_filled(reservation))

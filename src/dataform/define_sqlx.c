@@ -88,6 +88,9 @@ static Compiled *define_from(Compiler *c, Value given) {
 
 bool load_sqlx(Compiler *c, Str path) {
     Str source;
+    if (str_has_any(path_name(path), "\"\r\n"))
+        return refuse_step(
+            c, "Dataform cannot compile a file with a quote or a line break in its name");
     if (!project_read(c, c->scratch, path, &source)) return false;
     Sqlx sqlx = sqlx_read(c->scratch, source);
     c->place =

@@ -7,7 +7,6 @@ bool refuse_step(Compiler *c, const char *format, ...) {
     c->refusal = str_vformat(c->arena, format, arguments);
     va_end(arguments);
     c->refused_at = (Place){0};
-    engine_charge(c, c->refusal.len);
     return false;
 }
 
@@ -16,7 +15,6 @@ void report(Compiler *c, Place place, const Compiled *action, const char *format
     va_start(arguments, format);
     GraphError error = {.place = place, .message = str_vformat(c->arena, format, arguments)};
     va_end(arguments);
-    engine_charge(c, error.message.len + sizeof error);
     /* An incremental table's code runs twice, and would say everything twice. */
     for (uint32_t i = c->result.errors.count, looked = 0; i-- > 0 && looked++ < 16;) {
         const GraphError *earlier = &c->result.errors.items[i];

@@ -24,7 +24,8 @@ typedef enum {
 struct Engine {
     JSContext *js;
     Block *blocks;
-    size_t used;
+    size_t used;        /* by those blocks */
+    size_t kept_before; /* the arena's size at the start */
     struct timespec started;
     JSValue modules, settings;
     JSValue prototypes[8]; /* of actions, by the bit of their kind */
@@ -35,6 +36,11 @@ struct Engine {
 
 static inline Compiler *compiler_of(JSContext *js) { return JS_GetContextOpaque(js); }
 static inline JSValue origin_of(Value value) { return JS_MKPTR(JS_TAG_OBJECT, value.origin); }
+
+/* ---- js_runtime.c ---- */
+
+/* Stops the project if `more` bytes would take it past its limit. */
+void check_memory(Compiler *c, size_t more);
 
 /* ---- js_values.c ---- */
 

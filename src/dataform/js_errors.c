@@ -44,7 +44,6 @@ static PlaceVec frames_of(Compiler *c, JSValue error) {
 
 static Place keep_place(Compiler *c, Place frame) {
     Str source;
-    engine_charge(c, frame.file.len);
     frame.file = str_copy(c->arena, frame.file);
     if (str_ends_with(frame.file, STR(".sqlx")) && project_read(c, c->scratch, frame.file, &source))
         frame.line = sqlx_source_line(c->scratch, source, frame.line);

@@ -21,14 +21,14 @@ static _Noreturn void stop_project(Compiler *c, const char *limit, double amount
     arena_exhausted(c->arena);
 }
 
-void engine_charge(Compiler *c, size_t size) {
-    if (!c->engine) return;
-    if (size > c->request->memory - c->engine->used)
+/* The arenas count too, as the project's calls to us fill them. */
+void check_memory(Compiler *c, size_t more) {
+    size_t used = c->engine->used + c->arena->size - c->engine->kept_before + c->scratch->size;
+    if (used > c->request->memory || more > c->request->memory - used)
         stop_project(c, "--memory", (double)(c->request->memory >> 20), "MB of memory");
-    c->engine->used += size;
 }
 
-static int check_time(JSRuntime *runtime, void *compiler) {
+static int check_limits(JSRuntime *runtime, void *compiler) {
     (void)runtime;
     Compiler *c = compiler;
     struct timespec now, started = c->engine->started;
@@ -36,18 +36,19 @@ static int check_time(JSRuntime *runtime, void *compiler) {
     double elapsed =
         (double)(now.tv_sec - started.tv_sec) + (double)(now.tv_nsec - started.tv_nsec) / 1e9;
     if (elapsed > c->request->seconds) stop_project(c, "--timeout", c->request->seconds, "s");
+    check_memory(c, 0);
     return 0;
 }
 
 static void *allocate(JSMallocState *state, size_t size) {
     Compiler *c = state->opaque;
-    engine_charge(c, size);
-    engine_charge(c, sizeof(Block));
+    check_memory(c, size);
     Block *block = malloc(sizeof *block + size);
     if (!block) arena_exhausted(c->arena);
     *block = (Block){.next = c->engine->blocks, .size = size};
     if (block->next) block->next->previous = block;
     c->engine->blocks = block;
+    c->engine->used += sizeof *block + size;
     state->malloc_size += size;
     return block + 1;
 }
@@ -78,10 +79,11 @@ static void *resize(JSMallocState *state, void *memory, size_t size) {
 void engine_start(Compiler *c) {
     static const JSMallocFunctions allocator = {allocate, release, resize, size_of};
     c->engine = ARENA_NEW(c->arena, Engine);
+    c->engine->kept_before = c->arena->size;
     clock_gettime(CLOCK_MONOTONIC, &c->engine->started);
     JSRuntime *runtime = JS_NewRuntime2(&allocator, c);
     JS_SetMaxStackSize(runtime, STACK_BYTES);
-    JS_SetInterruptHandler(runtime, check_time, c);
+    JS_SetInterruptHandler(runtime, check_limits, c);
     JSContext *js = c->engine->js = JS_NewContext(runtime);
     JS_SetContextOpaque(js, c);
     c->engine->modules = JS_NewObjectProto(js, JS_NULL);

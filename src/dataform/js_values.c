@@ -7,7 +7,7 @@ static bool text_from_js(Compiler *c, JSValueConst source, Str *text) {
     size_t length;
     const char *bytes = JS_ToCStringLen(c->engine->js, &length, source);
     if (!bytes) return refuse_exception(c);
-    engine_charge(c, length);
+    check_memory(c, length);
     *text = str_copy(c->arena, (Str){bytes, length});
     JS_FreeCString(c->engine->js, bytes);
     return true;
@@ -30,7 +30,7 @@ static bool convert_entry(Compiler *c, Value *container, JSAtom key, int depth) 
 }
 
 static Value container_for(Compiler *c, ValueKind kind, uint32_t count) {
-    engine_charge(c, count * sizeof(Entry));
+    check_memory(c, count * sizeof(Entry));
     return (Value){.kind = kind, .entries = {ARENA_ARRAY(c->arena, Entry, count), 0, count}};
 }
 
