@@ -6,13 +6,15 @@ static void add_edge(Compiler *c, Compiled *from, Compiled *to) {
     to->last_dependent = from;
 }
 
-static bool contradicts(Compiler *c, const Compiled *action, Map *choices, Dependency dependency) {
+static bool contradicts(Compiler *c, Compiled *action, Map *choices, Dependency dependency) {
     Target whole = with_defaults(c, dependency.target, KIND_TABLE);
     uint32_t *choice = map_slot(choices, target_key(c->scratch, whole));
     if (*choice == NO_INDEX) *choice = dependency.includes_assertions;
     if (*choice == dependency.includes_assertions || action->kind == KIND_ASSERTION) return false;
     report(c, action->place, action,
            "includeDependentAssertions is both true and false for \"%.*s\"", STR_ARG(whole.name));
+    /* Dataform drops such an action only if it is incremental. */
+    if (action->kind == KIND_INCREMENTAL) action->is_in_graph = false;
     return true;
 }
 
