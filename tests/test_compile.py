@@ -180,6 +180,33 @@ def test_a_bad_flag_is_bad_usage(tmp_path, flag):
     assert done.returncode == 2 and flag.split("=")[0] in done.stderr
 
 
+ODD_VALUES = """undefined | null | 0 | NaN | 1n | Symbol() | "" | "a.b" | "base" | "table"
+| "\\ud800\\0"
+| [] | [[]] | [null] | ["a", 1] | {} | { name: 1 } | { type: "incremental" } | { uniqueKeys: [1] }
+| { get tags() { throw 1 } } | { bigquery: Object.freeze({ partitionBy: "d" }) } | new Array(3)
+| { columns: { a: 1 }, type: "view" } | { metadata: { extraProperties: [] } } | () => 1 | () => {}
+| new Proxy({}, { ownKeys() { throw null } }) | (ctx) => ctx.ref() | (ctx) => ctx.ref([], 1)
+| (ctx) => publish("late") | (ctx) => ctx.dependencies({}) + ctx.self() | (ctx) => [ctx]"""
+METHODS = """query queries where preOps postOps type protected uniqueKey materialized hasOutput
+hermetic disabled tags dependencies description columns schema database bigquery assertions config
+dataset input expect"""
+
+
+def test_odd_arguments_never_crash(tmp_path):
+    values = [value.strip() for value in ODD_VALUES.split("|")]
+    chance = random.Random(6)
+    files = {"definitions/base.js": 'publish("base", (ctx) => ctx.ref("a"))'}
+    for number in range(1500):
+        definer = chance.choice(["publish", "operate", "assert", "declare", "test"])
+        name = chance.choice([f'"n{number}"'] * 3 + [chance.choice(values)])
+        code = f"const a = {definer}({name}, {chance.choice([*values, *['undefined'] * 30])});"
+        for method in chance.sample(METHODS.split(), 6):
+            code += f"try {{ a.{method}({', '.join(chance.sample(values, 2))}) }} catch {{}}"
+        files[f"definitions/f{number}.js"] = code
+    graph = compile_natively(BASE | files)
+    assert len(graph["tables"]) > 100 and graph["graphErrors"]
+
+
 def test_a_long_chain_needs_no_deep_stack(tmp_path):
     code = (
         'for (let i = 0; i < 30000; i++) operate("o" + i, "q").dependencies("o" + (i + 1) % 30000)'

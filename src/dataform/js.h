@@ -44,6 +44,8 @@ void check_memory(Compiler *c, size_t more);
 
 /* ---- js_values.c ---- */
 
+/* The engine writes half a surrogate pair as three bytes that are not UTF-8. They become U+FFFD. */
+Str copy_engine_text(Arena *arena, Str text);
 bool value_from_js(Compiler *c, JSValueConst source, Value *value);
 bool arguments_from_js(Compiler *c, int count, JSValueConst *arguments, Value *list);
 JSValue value_to_js(JSContext *js, Value value);

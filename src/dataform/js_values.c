@@ -3,12 +3,21 @@
 
 enum { DEEPEST = 100 };
 
+Str copy_engine_text(Arena *arena, Str text) {
+    char *copy = (char *)str_copy(arena, text).ptr;
+    for (size_t at = 0; at + 2 < text.len; at++) {
+        if ((unsigned char)copy[at] != 0xed || (unsigned char)copy[at + 1] < 0xa0) continue;
+        for (size_t i = 0; i < 3; i++) copy[at + i] = "\ufffd"[i];
+    }
+    return (Str){copy, text.len};
+}
+
 static bool text_from_js(Compiler *c, JSValueConst source, Str *text) {
     size_t length;
     const char *bytes = JS_ToCStringLen(c->engine->js, &length, source);
     if (!bytes) return refuse_exception(c);
     check_memory(c, length);
-    *text = str_copy(c->arena, (Str){bytes, length});
+    *text = copy_engine_text(c->arena, (Str){bytes, length});
     JS_FreeCString(c->engine->js, bytes);
     return true;
 }

@@ -4,28 +4,19 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* The engine writes half a surrogate pair as three bytes that are not UTF-8. */
-static bool is_surrogate_at(Str text, size_t at) {
-    return (unsigned char)text.ptr[at] == 0xed && at + 2 < text.len &&
-           (unsigned char)text.ptr[at + 1] >= 0xa0;
-}
-
 static void write_text(Buf *out, Str text) {
     size_t written = 0;
     buf_add_char(out, '"');
     for (size_t at = 0; at < text.len; at++) {
         char c = text.ptr[at];
-        if (c != '"' && c != '\\' && !is_control(c) && !is_surrogate_at(text, at)) continue;
+        if (c != '"' && c != '\\' && !is_control(c)) continue;
         buf_add(out, str_slice(text, written, at));
         if (c == '\n') {
             buf_add(out, STR("\\n"));
         } else if (c == '"' || c == '\\') {
             buf_add(out, c == '"' ? STR("\\\"") : STR("\\\\"));
-        } else if (is_control(c)) {
-            buf_add_format(out, "\\u%04x", c);
         } else {
-            buf_add_format(out, "\\ud%03x", (text.ptr[at + 1] & 63) << 6 | (text.ptr[at + 2] & 63));
-            at += 2;
+            buf_add_format(out, "\\u%04x", c);
         }
         written = at + 1;
     }

@@ -93,6 +93,16 @@ static void the_tables_can_be_listed(void **state) {
     assert_null(sql2sqlx_notice_at(*state, 0));
 }
 
+/* A build without QuickJS refuses every call, and tests/test_compile.py has the rest. */
+static void a_failed_compilation_leaves_no_graph(void **state) {
+    const char *const options[] = {"timeout", "soon", NULL};
+    const sql2sqlx_graph *graph = NULL;
+    assert_int_equal(sql2sqlx_compile(*state, ".", options, &graph), SQL2SQLX_USAGE_ERROR);
+    assert_int_not_equal(sql2sqlx_compile(*state, ".", NULL, &graph), SQL2SQLX_OK);
+    assert_null(graph);
+    assert_int_equal(sql2sqlx_convert(*state), SQL2SQLX_OK);
+}
+
 #define API_TEST(test) cmocka_unit_test_setup_teardown(test, open_conversion, close_conversion)
 
 int main(void) {
@@ -104,6 +114,7 @@ int main(void) {
         API_TEST(two_sources_cannot_share_a_name),
         API_TEST(a_source_name_cannot_lead_outside_the_output),
         API_TEST(the_tables_can_be_listed),
+        API_TEST(a_failed_compilation_leaves_no_graph),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
