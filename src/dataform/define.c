@@ -41,7 +41,7 @@ static bool name_action(Compiler *c, Compiled *action, Value config) {
     if (file.len && !str_equal(file, action->place.file)) action->place = (Place){file, 0};
     if (!given.name.len && action->kind == KIND_DECLARATION)
         return refuse_step(c, "a declaration needs a name");
-    if (!given.name.len) given.name = path_stem(path_name(action->place.file));
+    if (!given.name.len) given.name = path_stem(action->place.file);
     action->target = action->canonical = with_defaults(c, given, action->kind);
     if (action->kind != KIND_DECLARATION &&
         (str_has_any(given.database, ".") || str_has_any(given.schema, ".") ||
@@ -68,7 +68,6 @@ static const char *const KEY_METHODS[][2] = {
 static bool apply_config(Compiler *c, Compiled *action, Value config) {
     for (size_t i = 0; i < COUNT_OF(KEY_METHODS); i++) {
         Value value = value_get(config, KEY_METHODS[i][0]);
-        if (i == 0 && action->kind == KIND_ASSERTION) continue; /* allowed there, and ignored */
         if (is_filled(value) && !call_method(c, action, KEY_METHODS[i][1], value)) return false;
     }
     Value hermetic = value_get(config, "hermetic");

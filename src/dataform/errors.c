@@ -1,5 +1,4 @@
 #include "dataform/compiler.h"
-#include "dataform/sqlx.h"
 
 bool refuse_step(Compiler *c, const char *format, ...) {
     va_list arguments;

@@ -88,8 +88,7 @@ static Compiled *define_named(Compiler *c, Kind kind, Value name, Value second, 
     }
     value_set(c->arena, &config, "name", name);
     if (kind == KIND_VIEW) value_set(c->arena, &config, "type", text_value(STR("view")));
-    for (uint32_t i = 0; i < value_count(second); i++)
-        value_put(c->arena, &config, value_key_at(second, i), value_at(second, i));
+    value_merge(c->arena, &config, second);
     bool has_own_type = kind == KIND_VIEW && value_get(config, "type").kind != VALUE_UNDEFINED;
     Compiled *action = define_action(c, has_own_type ? 0 : kind, config, place);
     bool is_sql = is_truthy(second) && second.kind != VALUE_RECORD && second.kind != VALUE_LIST;

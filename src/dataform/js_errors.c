@@ -63,7 +63,7 @@ Place engine_caller(Compiler *c) {
 
 bool refuse_exception(Compiler *c) {
     JSValue error = JS_GetException(c->engine->js);
-    Str message = str_copy(c->arena, scratch_text(c, error));
+    Str message = scratch_text(c, error);
     PlaceVec frames = frames_of(c, error);
     Place place = frames.count ? keep_place(c, frames.items[0]) : (Place){0};
     refuse_step(c, "%s",

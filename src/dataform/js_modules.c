@@ -152,7 +152,7 @@ void engine_load_includes(Compiler *c, StrVec paths) {
         if (JS_IsException(exports[i]) && !refuse_exception(c)) report_refusal(c, NULL);
     }
     for (uint32_t i = 0; i < paths.count; i++) {
-        Str name = str_copy(c->scratch, path_stem(path_name(paths.items[i])));
+        Str name = str_copy(c->scratch, path_stem(paths.items[i]));
         if (!JS_IsException(exports[i]))
             JS_SetPropertyStr(js, JS_GetGlobalObject(js), name.ptr, exports[i]);
     }

@@ -53,9 +53,10 @@ METHOD(set_disabled) {
     return set_field(c, action, "disabled", as_switch(FIRST, bool_value(true)));
 }
 
+/* An assertion's config may ask for this, and Dataform ignores it there. */
 METHOD(set_waits_for_assertions) {
     (void)c;
-    action->waits_for_assertions = is_truthy(FIRST);
+    action->waits_for_assertions = action->kind != KIND_ASSERTION && is_truthy(FIRST);
     return true;
 }
 

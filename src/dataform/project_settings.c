@@ -47,10 +47,8 @@ static void apply_overrides(Compiler *c) {
     Value overrides = c->request->overrides, new_vars = value_get(overrides, "vars");
     Value vars = value_get(c->settings, "vars");
     if (vars.kind != VALUE_RECORD) vars = EMPTY_RECORD;
-    for (uint32_t i = 0; i < value_count(new_vars); i++)
-        value_put(c->arena, &vars, value_key_at(new_vars, i), value_at(new_vars, i));
-    for (uint32_t i = 0; i < value_count(overrides); i++)
-        value_put(c->arena, &c->settings, value_key_at(overrides, i), value_at(overrides, i));
+    value_merge(c->arena, &vars, new_vars);
+    value_merge(c->arena, &c->settings, overrides);
     value_set(c->arena, &c->settings, "vars", vars);
 }
 

@@ -39,6 +39,11 @@ void value_put(Arena *arena, Value *record, Str key, Value value) {
     else if (value.kind != VALUE_UNDEFINED) VEC_PUSH(arena, &record->entries, (Entry){key, value});
 }
 
+void value_merge(Arena *arena, Value *record, Value members) {
+    for (uint32_t i = 0; i < value_count(members); i++)
+        value_put(arena, record, value_key_at(members, i), value_at(members, i));
+}
+
 void value_push(Arena *arena, Value *list, Value item) {
     if (list->kind != VALUE_LIST) *list = EMPTY_LIST;
     VEC_PUSH(arena, &list->entries, (Entry){.value = item});

@@ -77,6 +77,8 @@ void value_push(Arena *arena, Value *list, Value item);
 static inline void value_set(Arena *arena, Value *record, const char *key, Value value) {
     value_put(arena, record, str_from(key), value);
 }
+/* Puts each member of `members` into `record`. */
+void value_merge(Arena *arena, Value *record, Value members);
 /* Copies one level. */
 Value value_copy(Arena *arena, Value value);
 /* A list as it is, and anything else as a list of one. */

@@ -47,12 +47,12 @@ class Graph(dict):
     """Actions by name."""
 
     def ancestors(self, name):
-        found, todo = set(), list(self[name].after)
-        while todo:
-            parent = todo.pop()
+        found, pending = set(), list(self[name].after)
+        while pending:
+            parent = pending.pop()
             if parent not in found:
                 found.add(parent)
-                todo += self[parent].after
+                pending += self[parent].after
         return found
 
 
