@@ -1,7 +1,5 @@
 #include "base/vec.h"
 
-#include <stdlib.h>
-
 void *vec_grow(Arena *arena, void *items, uint32_t *capacity, size_t item_size) {
     if (*capacity > UINT32_MAX / 2) arena_exhausted(arena);
 
@@ -9,9 +7,4 @@ void *vec_grow(Arena *arena, void *items, uint32_t *capacity, size_t item_size) 
     items = arena_grow(arena, items, *capacity * item_size, larger * item_size);
     *capacity = larger;
     return items;
-}
-
-void vec_sort(void *items, size_t count, size_t item_size,
-              int (*compare)(const void *, const void *)) {
-    if (count > 1) qsort(items, count, item_size, compare);
 }

@@ -3,6 +3,7 @@
 #define SQL2SQLX_BASE_VEC_H
 
 #include "base/arena.h"
+#include "base/sort.h"
 
 #include <stdint.h>
 
@@ -31,8 +32,8 @@
     ((vec)->items = arena_copy(arena, (vec)->items, (vec)->count * sizeof *(vec)->items), \
      (void)((vec)->capacity = (vec)->count))
 
-/* Not stable: `compare` must break every tie that shows in the output. */
-#define VEC_SORT(vec, compare) vec_sort((vec)->items, (vec)->count, sizeof *(vec)->items, compare)
+#define VEC_SORT(vec, compare) \
+    stable_sort((vec)->items, (vec)->count, sizeof *(vec)->items, compare)
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
@@ -42,8 +43,6 @@
 typedef VEC(uint32_t) IndexVec;
 
 void *vec_grow(Arena *arena, void *items, uint32_t *capacity, size_t item_size);
-void vec_sort(void *items, size_t count, size_t item_size,
-              int (*compare)(const void *, const void *));
 
 static inline int compare_numbers(size_t a, size_t b) { return (a > b) - (a < b); }
 static inline int compare_indexes(const void *a, const void *b) {

@@ -35,7 +35,7 @@ static void sort_by_path(const Survey *survey, IndexVec files) {
     FileByPath *sorted = ARENA_ARRAY(survey->arena, FileByPath, files.count);
     for (uint32_t i = 0; i < files.count; i++)
         sorted[i] = (FileByPath){file_at(survey, files.items[i])->source.path, files.items[i]};
-    vec_sort(sorted, files.count, sizeof *sorted, str_compare_items);
+    stable_sort(sorted, files.count, sizeof *sorted, str_compare_items);
     for (uint32_t i = 0; i < files.count; i++) files.items[i] = sorted[i].file;
 }
 

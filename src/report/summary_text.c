@@ -59,7 +59,7 @@ static void count_codes(Summary *summary) {
         summary->codes[summary->used_codes++] = by_code[code];
         if (by_code[code].info->severity > SEVERITY_NOTE) summary->pressing_codes++;
     }
-    vec_sort(summary->codes, summary->used_codes, sizeof *summary->codes, compare_urgency);
+    stable_sort(summary->codes, summary->used_codes, sizeof *summary->codes, compare_urgency);
 }
 
 /* They lead, even under --quiet, as they are why the command fails. */

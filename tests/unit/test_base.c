@@ -17,6 +17,42 @@ static void natural_order_compares_numbers_by_value(void **state) {
     }
 }
 
+typedef struct {
+    uint32_t key, place;
+} Keyed;
+
+/* Small items, and those that are too large to be moved in one piece. */
+static void sorting_keeps_ties_in_their_order(void **state) {
+    const size_t sizes[] = {sizeof(Keyed), 24, 1000};
+    const uint32_t key_counts[] = {1, 3, 50, UINT32_MAX};
+    uint32_t random = 1;
+
+    for (size_t count = 0; count < 3000; count += 1 + count / 4) {
+        for (size_t trial = 0; trial < COUNT_OF(sizes) * COUNT_OF(key_counts); trial++) {
+            size_t size = sizes[trial % COUNT_OF(sizes)];
+            char *items = arena_zeroed(*state, count + 1, size);
+            for (uint32_t i = 0; i < count; i++) {
+                random = random * 1664525 + 1013904223;
+                Keyed item = {(random >> 8) % key_counts[trial / COUNT_OF(sizes)], i};
+                memset(items + i * size, (int)i, size);
+                memcpy(items + i * size, &item, sizeof item);
+            }
+            const char *unsorted = arena_copy(*state, items, (count + 1) * size);
+
+            stable_sort(items, count, size, compare_indexes);
+            const Keyed *previous = NULL;
+            for (size_t i = 0; i < count; i++) {
+                const Keyed *item = (const void *)(items + i * size);
+                assert_true(memcmp(item, unsorted + item->place * size, size) == 0);
+                if (previous) assert_true(previous->key <= item->key);
+                if (previous && previous->key == item->key)
+                    assert_true(previous->place < item->place);
+                previous = item;
+            }
+        }
+    }
+}
+
 static void a_switch_is_read_in_any_case(void **state) {
     (void)state;
     const struct {
@@ -119,6 +155,7 @@ int main(void) {
         cmocka_unit_test(natural_order_compares_numbers_by_value),
         cmocka_unit_test(a_switch_is_read_in_any_case),
         cmocka_unit_test(the_fingerprint_is_fnv1a),
+        ARENA_TEST(sorting_keeps_ties_in_their_order),
         ARENA_TEST(a_map_keeps_its_keys_as_it_grows),
         ARENA_TEST(malformed_utf8_is_found),
         ARENA_TEST(json_is_indented_for_its_place_and_always_valid),

@@ -162,7 +162,7 @@ static void join_those_that_start_with(Grouper *grouper, uint32_t number, RunVec
 
 /* Of all but the highest and lowest sixth. It sorts them. */
 static int64_t spread_of(int64_t *values, uint32_t count) {
-    vec_sort(values, count, sizeof *values, compare_moments);
+    stable_sort(values, count, sizeof *values, compare_moments);
     return values[count - 1 - count / 6] - values[count / 6];
 }
 

@@ -35,7 +35,7 @@ static int64_t usual_delay(const Group *group) {
         delays[i] = sent - tick_up_to(&group->fit.cron, sent + group->fit.lead);
     }
 
-    vec_sort(delays, count, sizeof *delays, compare_moments);
+    stable_sort(delays, count, sizeof *delays, compare_moments);
     return delays[count / 2];
 }
 
@@ -66,6 +66,6 @@ void sort_by_start(const Inference *inference, GroupVec groups) {
             entries[i].start = first_start(group, zone, inference->set->counts.last);
     }
 
-    vec_sort(entries, groups.count, sizeof *entries, compare_entries);
+    stable_sort(entries, groups.count, sizeof *entries, compare_entries);
     for (uint32_t i = 0; i < groups.count; i++) groups.items[i] = entries[i].group;
 }

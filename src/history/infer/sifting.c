@@ -67,7 +67,7 @@ static void note_pace(Series *series, int64_t end_of_list) {
         gaps[count++] = sent_at(&series->runs.items[i]) - sent_at(&series->runs.items[i - 1]);
     if (!count) return;
 
-    vec_sort(gaps, count, sizeof *gaps, compare_moments);
+    stable_sort(gaps, count, sizeof *gaps, compare_moments);
     series->usual_gap = gaps[count / 2];
     int64_t grace = series->usual_gap < 2 * (int64_t)DAY ? series->usual_gap : 2 * (int64_t)DAY;
     series->has_stopped = end_of_list - last_run_at(series) > gaps[count - 1] + grace + HOUR;

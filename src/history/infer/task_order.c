@@ -95,7 +95,7 @@ void order_group(Inference *inference, const Group *group) {
     }
 
     if (group->head) find_starts(timings, count, group->head);
-    vec_sort(timings, count, sizeof *timings, compare_starts);
+    stable_sort(timings, count, sizeof *timings, compare_starts);
     for (uint32_t i = 0; i < count; i++) {
         give_after(inference, timings, i);
         VEC_PUSH(inference->keep, &group->pipeline->tasks, timings[i].series->task);

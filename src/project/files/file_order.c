@@ -125,7 +125,7 @@ static void put_listed_files_first(Project *project, Arena *arena) {
     for (uint32_t i = 0; i < count; i++) {
         if (before[i].listed_line) project->files.items[placed++] = before[i];
     }
-    vec_sort(project->files.items, placed, sizeof *before, compare_listed_lines);
+    stable_sort(project->files.items, placed, sizeof *before, compare_listed_lines);
 
     for (uint32_t i = 0; i < count; i++) {
         if (!before[i].listed_line) project->files.items[placed++] = before[i];

@@ -69,7 +69,7 @@ static void sort_warnings(Project *project, Arena *arena) {
     uint32_t count = project->warnings.count;
     const Diagnostic **order = ARENA_ARRAY(arena, const Diagnostic *, count);
     for (uint32_t i = 0; i < count; i++) order[i] = &project->warnings.items[i];
-    vec_sort((void *)order, count, sizeof *order, compare_places);
+    stable_sort((void *)order, count, sizeof *order, compare_places);
 
     Diagnostic *sorted = ARENA_ARRAY(arena, Diagnostic, count);
     for (uint32_t i = 0; i < count; i++) sorted[i] = *order[i];
@@ -98,7 +98,7 @@ static void sort_by_path(ActionVec actions, Arena *arena) {
     ActionByPath *paths = ARENA_ARRAY(arena, ActionByPath, actions.count);
     for (uint32_t i = 0; i < actions.count; i++)
         paths[i] = (ActionByPath){actions.items[i]->path, actions.items[i]};
-    vec_sort(paths, actions.count, sizeof *paths, str_compare_items);
+    stable_sort(paths, actions.count, sizeof *paths, str_compare_items);
     for (uint32_t i = 0; i < actions.count; i++) actions.items[i] = paths[i].action;
 }
 
