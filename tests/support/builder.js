@@ -1,10 +1,11 @@
 // Asks the SQL builder of Dataform's CLI what it would send. The CLI itself is never started, and the
 // builder is told which tables exist, so nothing is contacted.
-// Input: [{graph, run, tables}]. Output: the actions of each, with their tasks.
-const fs = require("fs");
+// It takes [{graph, run, tables}], and gives the actions of each, with their tasks.
 const loadBundle = require("./cli_bundle.js");
+const serve = require("./serve.js");
 
-const { Builder, prune, dataform } = loadBundle(process.argv[2], /\nrunCli\(\);\s*$/, ["Builder", "prune", "dataform"]);
+const bundle = `${process.argv[2]}/bundle.js`;
+const { Builder, prune, dataform } = loadBundle(bundle, /\nrunCli\(\);\s*$/, ["Builder", "prune", "dataform"]);
 
 function build({ graph, run, tables }) {
   const chosen = prune(dataform.CompiledGraph.fromObject(graph), run);
@@ -12,5 +13,4 @@ function build({ graph, run, tables }) {
   return new Builder(chosen, run, state).build().toJSON().actions || [];
 }
 
-const requests = JSON.parse(fs.readFileSync(0, "utf8"));
-process.stdout.write(JSON.stringify(requests.map(build)));
+serve((requests) => requests.map(build));

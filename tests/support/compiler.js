@@ -1,9 +1,9 @@
 // `dataform compile --json`, for one project after another in one process. Most of the time of a small
 // compilation goes into starting the CLI and its worker. Each project still gets Dataform's own new sandbox.
-// A line of input: the command's arguments. A line of output: {graph} or {error}.
+// It takes the command's arguments, and gives the graph.
 const { createRequire } = require("module");
-const readline = require("readline");
 const loadBundle = require("./cli_bundle.js");
+const serve = require("./serve.js");
 
 const folder = process.argv[2];
 const requireAsCli = createRequire(`${folder}/bundle.js`);
@@ -39,22 +39,4 @@ function readFlags(flags) {
   return cli.ProjectConfigOptions.constructProjectConfigOverride(parser.parse());
 }
 
-async function answer([projectDir, ...flags]) {
-  try {
-    return { graph: await cli.compile({ projectDir, projectConfigOverride: readFlags(flags) }) };
-  } catch (error) {
-    return { error: String(error.stack ?? error) };
-  }
-}
-
-async function serve() {
-  // A project's own JavaScript may print.
-  const write = process.stdout.write.bind(process.stdout);
-  process.stdout.write = process.stderr.write.bind(process.stderr);
-
-  for await (const line of readline.createInterface({ input: process.stdin })) {
-    write(`${JSON.stringify(await answer(JSON.parse(line)))}\n`);
-  }
-}
-
-serve();
+serve(([projectDir, ...flags]) => cli.compile({ projectDir, projectConfigOverride: readFlags(flags) }));

@@ -83,34 +83,45 @@ def run_compiler(files, flags):
     return json.JSONDecoder().raw_decode(text[text.index("{\n") :])[0]
 
 
-class LoadedCompiler:
-    """The same code, loaded once for many projects."""
+class LoadedScript:
+    """A script beside this file that loads the CLI's code once, and answers many requests."""
 
-    def __init__(self):
-        script = Path(__file__).with_name("compiler.js")
+    def __init__(self, name):
         self.process = subprocess.Popen(
-            ["node", script, HOME / "node_modules/@dataform/cli"],
+            ["node", Path(__file__).with_name(name), HOME / "node_modules/@dataform/cli"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             encoding="utf-8",
         )
+        atexit.register(self.process.communicate)
+
+    def ask(self, request):
+        print(json.dumps(request), file=self.process.stdin, flush=True)
+        answer = json.loads(self.process.stdout.readline())
+        assert "error" not in answer, answer["error"]
+        return answer["result"]
+
+
+class LoadedCompiler:
+    """The same code as the command's, loaded once for many projects."""
+
+    def __init__(self):
+        self.script = LoadedScript("compiler.js")
         # With one path for all projects, the sandbox sees the same core each time.
         self.scratch = tempfile.TemporaryDirectory()
-        atexit.register(self.close)
+        atexit.register(self.scratch.cleanup)
 
     def compile(self, files, flags):
         root = write_project(Path(self.scratch.name, "project"), files)
         try:
-            print(json.dumps([str(root), *flags]), file=self.process.stdin, flush=True)
-            answer = json.loads(self.process.stdout.readline())
+            return self.script.ask([str(root), *flags])
         finally:
             shutil.rmtree(root)
-        assert "error" not in answer, answer["error"]
-        return answer["graph"]
 
-    def close(self):
-        self.process.communicate()
-        self.scratch.cleanup()
+
+@cache
+def loaded_builder():
+    return LoadedScript("builder.js")
 
 
 @cache
@@ -132,12 +143,8 @@ def compile_files(files, flags):
 
 def build_tasks(requests):
     """What the CLI would send for each (graph, run configuration, tables that exist)."""
-    bundle = HOME / "node_modules/@dataform/cli/bundle.js"
-    text = json.dumps([dict(zip(["graph", "run", "tables"], r, strict=True)) for r in requests])
-    command = ["node", Path(__file__).with_name("builder.js"), bundle]
-    done = subprocess.run(command, input=text, capture_output=True, encoding="utf-8")
-    assert done.returncode == 0, done.stderr[-2000:]
-    return json.loads(done.stdout)
+    keys = ["graph", "run", "tables"]
+    return loaded_builder().ask([dict(zip(keys, request, strict=True)) for request in requests])
 
 
 def compile_project(definitions, *flags):
