@@ -414,6 +414,33 @@ def render_or_copy(
     return outcome
 
 
+def folders_under(top: Path) -> list[Path]:
+    """Each once, and by way of a symlink only if there is no other."""
+    found: dict[Path, Path] = {}
+    starts = [top]
+    while starts:
+        for parent, children, _files in os.walk(starts.pop(0)):
+            folder = Path(parent)
+            if folder.resolve() in found:
+                children.clear()
+                continue
+
+            found[folder.resolve()] = folder
+            children.sort()
+            starts += [folder / name for name in children if (folder / name).is_symlink()]
+    return list(found.values())
+
+
+def find_sources(top: Path, glob: str) -> list[Path]:
+    """As a conversion does: in any case of the extension, and not what macOS and Emacs leave."""
+    stem, extension = posixpath.splitext(glob)
+    if extension[1:].isalnum():
+        glob = stem + re.sub("[a-z]", lambda letter: f"[{letter[0]}{letter[0].upper()}]", extension)
+
+    paths = (path for folder in folders_under(top) for path in folder.glob(glob))
+    return [path for path in paths if not path.name.startswith(("._", ".#"))]
+
+
 def render_folder(arguments: argparse.Namespace) -> int:
     folder, output = arguments.sql_dir, arguments.output
     if not folder.is_dir():
@@ -427,7 +454,7 @@ def render_folder(arguments: argparse.Namespace) -> int:
     renderer.globals |= values
     for path in arguments.macros:
         add_macros(renderer, path)
-    sources = sorted({*folder.rglob(arguments.include), *folder.glob(SETTINGS_NAME)})
+    sources = sorted({*find_sources(folder, arguments.include), *folder.glob(SETTINGS_NAME)})
     names = {path: path.relative_to(folder).as_posix() for path in sources if path.is_file()}
     with tempfile.TemporaryDirectory() as scratch:
         go = GoRenderer(values, Path(scratch))

@@ -69,6 +69,16 @@ def test_nothing_is_guessed(tmp_path, sql, message):
     assert files == {"a.sql": sql}
 
 
+def test_it_takes_the_files_that_a_conversion_would(tmp_path):
+    write_files(tmp_path, {"shared/b.sql": "SELECT {{ x }}", "in/._A.sql": b"\0\5\xff"})
+    (tmp_path / "in/linked").symlink_to("../shared")
+    (tmp_path / "in/loop").symlink_to(".")
+    (tmp_path / "in/alias").symlink_to("real")
+    done, files = render(tmp_path, {"real/A.SQL": "{% if x %}SELECT 1{% endif %}"}, "--var=x=2")
+    assert done.returncode == 0
+    assert files == {"linked/b.sql": "SELECT 2", "real/A.SQL": "SELECT 1"}
+
+
 def test_an_output_folder_in_use_is_refused(tmp_path):
     write_files(tmp_path, {"out/a.sql": "mine"})
     done, files = render(tmp_path, {"a.sql": "SELECT 1"})
