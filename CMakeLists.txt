@@ -37,7 +37,7 @@ endif()
 if(SQL2SQLX_SANITIZE)
   string(REPLACE "+" "," sanitizers ${SQL2SQLX_SANITIZE})
   add_compile_definitions(SQL2SQLX_EXACT_ALLOCATIONS)
-  add_compile_options(-fsanitize=${sanitizers} -fno-sanitize-recover=all -fno-omit-frame-pointer -g -O1)
+  add_compile_options(-fsanitize=${sanitizers} -fno-sanitize-recover=all -fno-omit-frame-pointer -g1 -O1 -UNDEBUG)
   add_link_options(-fsanitize=${sanitizers})
   # Clang takes NULL + 0, the end of an empty array, for an overflow. GCC's check stays on.
   if(CMAKE_C_COMPILER_ID MATCHES Clang)
@@ -97,6 +97,9 @@ include(cmake/Embed.cmake)
 embed(RUN_VALUES_CODE ${PROJECT_SOURCE_DIR}/src/convert/emit/run_values.js)
 embed(QUERY_JOB_CODE ${PROJECT_SOURCE_DIR}/src/convert/emit/query_job.js)
 embed(COMPARE_SQL ${PROJECT_SOURCE_DIR}/src/rehearse/compare.sql)
+if(WIN32)
+  embed(ZONE_RULES ${SQL2SQLX_ZONE_RULES})
+endif()
 
 # The set-up starts with all that the tear-down does, once its checks have passed.
 set(rehearse ${PROJECT_SOURCE_DIR}/src/rehearse)

@@ -5,6 +5,7 @@ string(REGEX MATCH "^[^-]+" CMAKE_SYSTEM_PROCESSOR "${SQL2SQLX_TRIPLE}")
 
 get_filename_component(tools ${CMAKE_CURRENT_LIST_DIR}/../build/tools ABSOLUTE)
 set(SQL2SQLX_SOURCES ${tools}/sources)
+set(SQL2SQLX_ZONE_RULES ${tools}/zig/zone_rules.txt)
 set(ZIG_HOME ${tools}/zig/home)
 set(CMAKE_C_COMPILER ${tools}/zig/bin/zig-cc)
 set(CMAKE_AR ${tools}/zig/bin/zig-ar CACHE FILEPATH "")

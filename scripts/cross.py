@@ -31,6 +31,7 @@ def build(target: Target, folder: Path, flags: str, *goals: str) -> None:
         f"-DSQL2SQLX_TRIPLE={target.triple}",
         f"-DCMAKE_C_FLAGS_RELEASE={flags}",
         f"-DCMAKE_C_COMPILER_LAUNCHER={shutil.which('ccache') or ''}",
+        *shlex.split(os.environ.get("CMAKE_FLAGS", "")),
     ]
     run("cmake", "-S", ROOT, "-B", folder, "-G", "Ninja", *options)
     # Every warning and error is shown, and no progress.

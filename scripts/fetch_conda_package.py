@@ -7,7 +7,12 @@ import tempfile
 from pathlib import Path
 
 # The releases that the tests run with.
-RELEASES = {"quickjs": "2025.09.13", "opentofu": "1.11.5", "actionlint": "1.7.12"}
+RELEASES = {
+    "quickjs": "2025.09.13",
+    "opentofu": "1.11.5",
+    "actionlint": "1.7.12",
+    "powershell": "7.6.6",
+}
 
 
 async def fetch(package: str, prefix: str, cache: Path) -> None:

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs what a task needs and this machine lacks, and says what it installs.
-#   scripts/setup.sh build | deb | cross | test | test-airflow | test-terraform | test-zetasql | test-wine | test-dist | test-dist-short | test-install | lint | fuzz | bench | bench-lint
+#   scripts/setup.sh build | deb | cross | test | test-airflow | test-terraform | test-zetasql | outcomes | test-wine | test-dist | test-dist-short | test-install | lint | fuzz | bench | bench-lint
 # System packages come from apt. Everything else goes under build/tools.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -12,9 +12,8 @@ readonly dataform_packages="@dataform/cli@3.0.69 @dataform/core@3.0.62"
 readonly uv_package=uv==0.13.15 airflow_packages_date=2026-12-29
 # These bindings list the fields of google-beta 6.50, the oldest provider that our Terraform allows.
 readonly provider_package=cdktf-cdktf-provider-google-beta==16.12.1
-# The cross compiler, and what writes the wheels.
-readonly cross_packages="ziglang==0.15.2 scikit-build-core==1.2.1"
 readonly installer_packages="pip==26.3.1 pipx==1.21.8 $uv_package Jinja2==3.1.6 PyYAML==6.0.5"
+readonly windows_packages="python=3.11 pip pytest jinja2 pyyaml"
 missing=()
 
 # need PACKAGE COMMAND...: the package is missing if the command fails.
@@ -104,14 +103,19 @@ install_alone() {
 # CMake and ccache want each tool to be one file, and zig's are its subcommands.
 install_zig() {
     local folder=$tools/zig tool
-    [[ $(cat $folder/installed 2> /dev/null) == "$cross_packages" && -x $folder/bin/zig-rc ]] && return
-    install_alone zig "$cross_packages"
+    cmp -s scripts/cross_requirements.txt $folder/installed && return
+    echo "Installing into $folder: what scripts/cross_requirements.txt lists"
+    python3 -m venv --clear $folder
+    $folder/bin/pip install --quiet --disable-pip-version-check -r scripts/cross_requirements.txt
+    $folder/bin/python scripts/list_zone_rules.py > $folder/zone_rules.txt
+
     ln -sfnr "$($folder/bin/python -c 'import ziglang; print(*ziglang.__path__)')" $folder/home
     for tool in cc ar ranlib rc; do
         # shellcheck disable=SC2016 # for the script that is written
         printf '#!/bin/sh\nexec "${0%%/*}/../home/zig" %s "$@"\n' $tool > $folder/bin/zig-$tool
         chmod +x $folder/bin/zig-$tool
     done
+    cp scripts/cross_requirements.txt $folder/installed
 }
 
 install_sources() {
@@ -134,6 +138,31 @@ install_clean_root() {
     xargs $tools/venv/bin/pip download --quiet --disable-pip-version-check --only-binary :all: \
         --python-version 3.11 --dest $folder/wheels <<< "$installer_packages"
     echo "$installer_packages" > $folder/installed
+}
+
+# Debian's, unpacked and not set up, which is enough for qemu-user.
+install_arm64_python() {
+    local folder=$tools/arm64-python as_root=(env) package
+    [[ -e $folder/installed ]] && return
+    echo "Installing into $folder with debootstrap: python3 for arm64"
+    ((EUID == 0)) || as_root=(sudo)
+    "${as_root[@]}" rm -rf $folder
+    "${as_root[@]}" debootstrap --arch=arm64 --download-only --variant=minbase --include=python3 \
+        bookworm $folder "$(scripts/debian_mirror.sh)" > /dev/null
+    "${as_root[@]}" chown -R "$EUID" $folder
+    for package in "$folder"/var/cache/apt/archives/{lib,python3,zlib}*.deb; do
+        dpkg-deb --extract "$package" $folder
+    done
+    touch $folder/installed
+}
+
+install_windows_python() {
+    local folder=$tools/windows-python
+    [[ $(cat $folder/installed 2> /dev/null) == "$windows_packages" ]] && return
+    echo "Installing into $folder with py-rattler: $windows_packages, for Windows"
+    rm -rf $folder
+    xargs $tools/venv/bin/python scripts/fetch_windows_python.py $folder <<< "$windows_packages"
+    echo "$windows_packages" > $folder/installed
 }
 
 # install_airflow VERSION GOOGLE_PROVIDER_VERSION [REQUIREMENT...]
@@ -230,7 +259,7 @@ install_quickjs() {
     echo "Building without compile, plan and verify, which need QuickJS: see docs/install.md." >&2
 }
 
-task=${1:?usage: scripts/setup.sh build | deb | cross | test | test-airflow | test-terraform | test-zetasql | test-wine | test-dist | test-dist-short | test-install | lint | fuzz | bench | bench-lint}
+task=${1:?usage: scripts/setup.sh build | deb | cross | test | test-airflow | test-terraform | test-zetasql | outcomes | test-wine | test-dist | test-dist-short | test-install | lint | fuzz | bench | bench-lint}
 
 # A cross build uses none of the system's compilers or libraries.
 if [[ $task == cross ]]; then
@@ -254,7 +283,7 @@ if [[ $task == test || $task == lint || $task == bench ]]; then
     need libcmocka-dev pkg-config --exists cmocka
     need python3-venv python3 -c 'import ensurepip'
 fi
-if [[ $task == test-airflow || $task == bench-lint ]]; then
+if [[ $task == test-airflow || $task == bench-lint || $task == outcomes ]]; then
     need python3-venv python3 -c 'import ensurepip'
 fi
 if [[ $task == test-terraform ]]; then
@@ -272,7 +301,7 @@ if [[ $task == test ]]; then
     need golang-go go version
     need shellcheck shellcheck --version
 fi
-if [[ $task == test-wine ]]; then
+if [[ $task == test-wine || $task == test-dist* ]]; then
     need python3-venv python3 -c 'import ensurepip'
     need patch patch --version
     need wine command -v wine
@@ -296,7 +325,6 @@ if [[ $task == test-install ]]; then
     need fish fish --version
 fi
 if [[ $task == test-dist* ]]; then
-    need python3-venv python3 -c 'import ensurepip'
     need nodejs node --version
     need npm command -v npm
     need qemu-user qemu-aarch64 --version
@@ -333,6 +361,9 @@ install_quickjs
 [[ $task != test ]] || install_axe
 [[ $task != test-dist* ]] || install_dataform
 [[ $task != test-dist ]] || install_clean_root
+[[ $task != test-dist ]] || install_arm64_python
+[[ $task != test-dist ]] || install_windows_python
+[[ $task != test-dist ]] || install_from_conda powershell pwsh
 # For its copy of Windows' headers.
 [[ $task != lint ]] || install_zig
 [[ $task != bench ]] || install_reference

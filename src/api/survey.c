@@ -237,14 +237,13 @@ static Str path_for_settings(Arena *arena, Str folder, Str path) {
 
     /* Climb to the folder that both lie under. If that is the root, the whole path reads better. */
     Buf relative = {.arena = arena};
-    while (shared.len > 1 &&
-           !str_starts_with(target, str_format(arena, "%.*s/", STR_ARG(shared)))) {
+    while (!path_is_top(shared) && !path_is_within(target, shared)) {
         shared = path_folder(shared);
         buf_add_text(&relative, "../");
     }
-    if (shared.len <= 1) return target;
+    if (path_is_top(shared)) return target;
 
-    buf_add(&relative, str_after(target, shared.len + 1));
+    buf_add(&relative, path_below(target, shared));
     return buf_str(&relative);
 }
 

@@ -138,8 +138,9 @@ static Str normalized(Arena *arena, Str text, utf8proc_option_t options) {
     return (Str){(const char *)points, (size_t)length};
 }
 
-bool utf8_is_composed(Arena *scratch, Str text) {
-    return str_equal(text, normalized(scratch, text, UTF8PROC_STABLE | UTF8PROC_COMPOSE));
+Str utf8_composed(Arena *arena, Str text) {
+    Str composed = normalized(arena, text, UTF8PROC_STABLE | UTF8PROC_COMPOSE);
+    return composed.ptr ? composed : text;
 }
 
 Str utf8_caseless(Arena *arena, Str text) {

@@ -25,8 +25,8 @@ size_t utf8_valid_length(Str text);
 size_t utf8_count(Str text);
 size_t utf8_width(Str text);
 
-/* Whether well-formed text is in NFC, with each accent joined to its letter. */
-bool utf8_is_composed(Arena *scratch, Str text);
+/* In NFC, with each accent joined to its letter. Text that is not well formed stays as it is. */
+Str utf8_composed(Arena *arena, Str text);
 
 /* For a map that ignores case: the same key for all the names that Windows or macOS takes for one.
  * Text that is ASCII, or not well formed, is its own key. */

@@ -119,6 +119,12 @@ static int reject_flag(const Command *command, int code, const char *word) {
     return report_error("unknown flag %s; see sql2sqlx %s --help", flag, command->name);
 }
 
+/* The getopt_long of Windows and macOS also says that a value is missing where one is too many. */
+static int reject_missing_value(const Command *command, int code, const char *word) {
+    bool takes_value = command_flag_at(command, flag_index(command, code))->value != NULL;
+    return takes_value ? report_error("%s needs a value", word) : reject_flag(command, code, word);
+}
+
 static int check_enough_operands(const CommandLineReader *reader) {
     const Command *command = reader->command;
     if (reader->arguments->wants_help || reader->arguments->wants_version) return 0;
@@ -158,7 +164,7 @@ int read_command_line(const Command *command, int argc, char **argv, Arguments *
         int code = getopt_long(argc, argv, tables.letters, tables.names, NULL);
         if (code == -1) break;
 
-        if (code == ':') status = report_error("%s needs a value", argv[optind - 1]);
+        if (code == ':') status = reject_missing_value(command, optopt, argv[optind - 1]);
         else if (code == '?') status = reject_flag(command, optopt, argv[optind - 1]);
         else if (code == OPERAND_CODE) status = add_operand(&reader, optarg);
         else status = apply_flag(&reader, flag_index(command, code), optarg);

@@ -15,13 +15,13 @@ void print_plain(FILE *out, const char *text) {
 }
 
 void print_word(FILE *out, const char *word) {
-    ShellQuoting quoting = shell_quoting_of(word);
-    fprintf(out, " %s", quoting.mark);
+    const char *mark = shell_mark_of(word);
+    fprintf(out, " %s", mark);
     for (; *word; word++) {
-        if (*word == '\'') fputs(quoting.apostrophe, out);
-        else print_character(out, *word);
+        fputs(shell_escape_of(word, mark), out);
+        print_character(out, *word);
     }
-    fputs(quoting.mark, out);
+    fputs(mark, out);
 }
 
 void add_word(CommandChange *change, const char *word) {

@@ -36,9 +36,15 @@ void print_text(const char *text, FILE *stream) {
         return;
     }
 
+    /* In stretches, as Windows makes a system call of each write to a console. */
     while (*text) {
-        size_t length = control_length((const unsigned char *)text);
-        putc(length ? '?' : *text, stream);
-        text += length ? length : 1;
+        size_t plain = 0;
+        while (text[plain] && !control_length((const unsigned char *)text + plain)) plain++;
+        fwrite(text, 1, plain, stream);
+        text += plain;
+        if (!*text) return;
+
+        putc('?', stream);
+        text += control_length((const unsigned char *)text);
     }
 }

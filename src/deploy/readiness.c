@@ -46,7 +46,8 @@ bool is_to_switch(const Project *project, const PipelineRun *run) {
 }
 
 bool terraform_can_spell(Arena *scratch, const PipelineRun *run) {
-    return utf8_is_composed(scratch, run->pipeline->name);
+    Str name = run->pipeline->name;
+    return str_equal(name, utf8_composed(scratch, name));
 }
 
 Schedule schedule_of_pipeline(const Pipeline *pipeline) {

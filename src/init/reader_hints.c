@@ -16,15 +16,16 @@ static Str shown_path(Arena *arena, Str path) {
 static const char *shell_word(Arena *arena, Str path) {
     path = shown_path(arena, path);
     if (str_starts_with(path, STR("-"))) path = path_join(arena, STR("."), path);
-    ShellQuoting quoting = shell_quoting_of(str_copy(arena, path).ptr);
+    const char *word = str_copy(arena, path).ptr;
+    const char *mark = shell_mark_of(word);
 
     Buf quoted = {.arena = arena};
-    buf_add_text(&quoted, quoting.mark);
-    for (size_t i = 0; i < path.len; i++) {
-        if (path.ptr[i] == '\'') buf_add_text(&quoted, quoting.apostrophe);
-        else buf_add_char(&quoted, path.ptr[i]);
+    buf_add_text(&quoted, mark);
+    for (; *word; word++) {
+        buf_add_text(&quoted, shell_escape_of(word, mark));
+        buf_add_char(&quoted, *word);
     }
-    buf_add_text(&quoted, quoting.mark);
+    buf_add_text(&quoted, mark);
     return buf_str(&quoted).ptr;
 }
 

@@ -132,8 +132,8 @@ static void look_around(SchedulerSearch *search, Str folder) {
         Str below = folder;
         folder = path_folder(folder);
 
-        /* What lies in /tmp or /home belongs to no one project. */
-        if (path_folder(folder).len <= 1) break;
+        /* What lies in /tmp, /home or C:/Users belongs to no one project. */
+        if (path_is_top(path_folder(folder))) break;
 
         StrVec subfolders = look_in_folder(search, folder);
         if (level > NEAR_LEVELS && !is_top_of_repository(arena, folder)) continue;

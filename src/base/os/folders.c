@@ -48,8 +48,10 @@ int folder_list(Arena *arena, const char *path, Listing *listing) {
     int error = read_folder(arena, path, &listing->status, &entries);
     if (error == ENOMEM) arena_exhausted(arena);
 
-    for (; entries; entries = entries->next)
-        VEC_PUSH(arena, &listing->entries, (FolderEntry){str_from(entries->name), entries->kind});
+    for (; entries; entries = entries->next) {
+        Str name = path_from_system(arena, str_from(entries->name));
+        VEC_PUSH(arena, &listing->entries, (FolderEntry){name, entries->kind});
+    }
     VEC_SORT(&listing->entries, str_compare_items);
     return error;
 }

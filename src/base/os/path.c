@@ -1,11 +1,23 @@
 #include "base/os/path.h"
 
 #include "base/buf.h"
+#include "base/utf8.h"
 
 Str path_from_user(Arena *arena, Str path) {
     Str copy = str_copy(arena, path);
     use_forward_slashes((char *)copy.ptr);
     return copy;
+}
+
+/* The Finder writes each accent apart from its letter, and Git on macOS commits them joined. Its
+ * disks find a file by either spelling. */
+Str path_from_system(Arena *arena, Str path) {
+#ifdef __APPLE__
+    return utf8_composed(arena, path);
+#else
+    (void)arena;
+    return path;
+#endif
 }
 
 Str path_folder(Str path) {

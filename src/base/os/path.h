@@ -8,6 +8,9 @@
 /* A copy with `/` between its parts, as all other functions expect. */
 Str path_from_user(Arena *arena, Str path);
 
+/* A name or path that the system gave, as Git would check it out on another. */
+Str path_from_system(Arena *arena, Str path);
+
 /* Of a/b.sql, these are a, b.sql and b. Each is "" where the path has no such part. */
 Str path_folder(Str path);
 Str path_name(Str path);

@@ -3,12 +3,11 @@
 #ifndef SQL2SQLX_BASE_OS_USER_SHELL_H
 #define SQL2SQLX_BASE_OS_USER_SHELL_H
 
-typedef struct {
-    const char *mark;       /* before and after the word; "" if it needs none */
-    const char *apostrophe; /* in place of each one in the word */
-} ShellQuoting;
+/* What goes before and after a word; "" if it needs nothing. */
+const char *shell_mark_of(const char *word);
+/* What goes before the first byte of `rest`, in a word between such marks; most often "". */
+const char *shell_escape_of(const char *rest, const char *mark);
 
-ShellQuoting shell_quoting_of(const char *word);
 /* What stands between two commands on a line. */
 const char *shell_then(void);
 /* The command that removes a file. */

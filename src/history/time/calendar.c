@@ -1,6 +1,6 @@
 #include "history/time/calendar.h"
 
-#include "base/os/files.h"
+#include "base/os/zone_rule.h"
 
 /* ---- Dates. Years are counted from March, which puts the leap day last. ---- */
 
@@ -78,7 +78,7 @@ static const Zone COMMON[] = {
 
 const Zone *common_zone(size_t index) { return index < COUNT_OF(COMMON) ? &COMMON[index] : NULL; }
 
-/* ---- A rule such as CET-1CEST,M3.5.0,M10.5.0/3, which ends each file of the database ---- */
+/* ---- A rule such as CET-1CEST,M3.5.0,M10.5.0/3 ---- */
 
 static bool take(Str *rest, char c) {
     if (!rest->len || rest->ptr[0] != c) return false;
@@ -134,13 +134,7 @@ bool find_zone(Zone *zone, Str name, Arena *arena) {
         if (str_equal(name, zone->name)) return true;
     }
 
-    Str bytes;
     *zone = (Zone){.name = name};
-    if (file_read(arena, path_join(arena, STR("/usr/share/zoneinfo"), name).ptr, &bytes))
-        return false;
-    if (!str_starts_with(bytes, STR("TZif")) || !str_ends_with(bytes, STR("\n"))) return false;
-
-    bytes.len--;
-    Str rule = str_after(bytes, str_find_last(bytes, '\n') + 1);
+    Str rule = zone_rule(arena, name);
     return rule.len && read_rule(zone, rule);
 }

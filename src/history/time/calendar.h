@@ -42,7 +42,7 @@ int zone_offset(const Zone *zone, int64_t moment);
 
 /* UTC first, and then one or more for each common rule of daylight saving. NULL past the last. */
 const Zone *common_zone(size_t index);
-/* From the system's database. False if that has no such zone. */
+/* False if the database of zones has no such one. */
 bool find_zone(Zone *zone, Str name, Arena *arena);
 
 #endif

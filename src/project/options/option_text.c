@@ -129,7 +129,7 @@ static Str code_or_severity(unsigned index) {
 /* Gives the item its usual spelling. */
 static Str parse_code(Arena *arena, Str *item) {
     Suggestion nearest = {.given = *item};
-    for (unsigned i = 0; i < DIAG_CODE_COUNT + SEVERITY_COUNT; i++) {
+    for (unsigned i = 0; i < (unsigned)DIAG_CODE_COUNT + SEVERITY_COUNT; i++) {
         Str name = code_or_severity(i);
         suggestion_offer(&nearest, name);
         if (!same_key(name, *item)) continue;

@@ -212,7 +212,7 @@ static void read_answer(SettingsReader *reader, SettingsNode node, StoredQuestio
     if (node->type == YAML_MAPPING_NODE) {
         lay_settings_over(reader, node, "an answer", stored);
     } else if (node->type == YAML_SEQUENCE_NODE && kind == QUESTION_ORDER) {
-        stored->settings.in_order = texts_of(reader, node, "answer");
+        stored->settings.in_order = paths_of(reader, node, "answer");
     } else {
         Str word = text_of(reader, node, "answer");
         if (!answer_with_word(reader, node, word, stored))
@@ -267,7 +267,7 @@ static void read_question_key(SettingsReader *reader, Setting member, StoredQues
     else if (str_is_among(member.key, "evidence"))
         question->evidence = text_of(reader, member.value, "evidence");
     else if (str_is_among(member.key, "path paths"))
-        stored->settings.globs = texts_of(reader, member.value, "path");
+        stored->settings.globs = paths_of(reader, member.value, "path");
     else if (str_is_among(member.key, "choices"))
         stored->choices = texts_of(reader, member.value, "choices");
     else if (same_key(member.key, STR("must-hold")))

@@ -1,7 +1,8 @@
 #include "project/settings/path_rules.h"
 
-#include "base/os/files.h"
+#include "base/os/path.h"
 #include "base/suggest.h"
+#include "project/files/spelling.h"
 
 static void add_rule(PathRules *rules, Override *override, StoredQuestion *question, Arena *arena) {
     if (question && !override->globs.count && !override->in_order.count)
@@ -89,7 +90,7 @@ static Str nearest_path(StrVec names, Str glob) {
     /* The usual slip is a path that starts above the input folder. */
     for (Str tail = glob; tail.len; str_cut(&tail, '/')) {
         for (uint32_t i = 0; i < names.count; i++) {
-            for (Str path = names.items[i]; path.len; path = path_folder(path)) {
+            for (Str path = names.items[i]; !path_is_top(path); path = path_folder(path)) {
                 if (str_equal_fold(path, tail)) return path;
             }
         }
@@ -97,7 +98,7 @@ static Str nearest_path(StrVec names, Str glob) {
 
     Suggestion nearest = {.given = glob};
     for (uint32_t i = 0; i < names.count; i++) {
-        for (Str path = names.items[i]; path.len; path = path_folder(path))
+        for (Str path = names.items[i]; !path_is_top(path); path = path_folder(path))
             suggestion_offer(&nearest, path);
     }
     return nearest.best;
@@ -118,21 +119,20 @@ static bool has_any_match(StrVec globs, const bool *has_matched) {
 }
 
 /* It may name something that holds no source, or that the walk passes over. */
-static bool names_an_entry(const Project *project, Str glob, Arena *arena) {
+static bool names_an_entry(const Project *project, Str glob, Spellings *spellings) {
     if (str_contains(glob, STR(".."))) return false;
 
     for (uint32_t i = 0; i < project->folders.count; i++) {
-        Str location = str_format(arena, "%s/%s", project->folders.items[i].ptr, glob.ptr);
-        if (file_exists(location.ptr)) return true;
+        if (!status_as_spelt(spellings, project->folders.items[i], glob).error) return true;
     }
     return false;
 }
 
 static Str check_exclusions(const Project *project, StrVec globs, const bool *has_matched,
-                            Str place, StrVec names, Arena *arena) {
+                            Str place, StrVec names, Spellings *spellings, Arena *arena) {
     for (uint32_t i = 0; i < globs.count; i++) {
         Str glob = globs.items[i];
-        if (has_matched[i] || names_an_entry(project, glob, arena)) continue;
+        if (has_matched[i] || names_an_entry(project, glob, spellings)) continue;
         return str_format(arena,
                           "%s'%s' matches no file, so what it was to leave out would run; paths "
                           "start at the input folder, and the nearest is '%.*s'",
@@ -142,7 +142,7 @@ static Str check_exclusions(const Project *project, StrVec globs, const bool *ha
 }
 
 static Str check_rule(const PathRules *rules, const PathRule *rule, Project *project, StrVec names,
-                      Arena *arena) {
+                      Spellings *spellings, Arena *arena) {
     const Override *override = rule->override;
     Str place = str_format(arena, "%s:%u: ", rules->settings_path.ptr, override->line);
     Str unlisted =
@@ -154,7 +154,8 @@ static Str check_rule(const PathRules *rules, const PathRule *rule, Project *pro
     const bool *has_matched = rules->matcher.has_matched + rule->first_path;
     bool keeps_from_running = override->inclusion == LEAVE_IT_OUT || override->options.disabled;
     if (keeps_from_running)
-        return check_exclusions(project, override->globs, has_matched, place, names, arena);
+        return check_exclusions(project, override->globs, has_matched, place, names, spellings,
+                                arena);
 
     if (override->globs.count && !has_any_match(override->globs, has_matched)) {
         Str message = str_format(arena, "The %s at line %u of the settings matches no file.",
@@ -169,9 +170,10 @@ static Str check_rule(const PathRules *rules, const PathRule *rule, Project *pro
 }
 
 Str path_rules_check(const PathRules *rules, Project *project, StrVec names, Arena *arena) {
+    Spellings spellings = spellings_start(arena);
     Str problem = check_exclusions(project, rules->exclusions, rules->matcher.has_matched,
-                                   STR("the exclusion "), names, arena);
+                                   STR("the exclusion "), names, &spellings, arena);
     for (uint32_t i = 0; i < rules->list.count && !problem.len; i++)
-        problem = check_rule(rules, &rules->list.items[i], project, names, arena);
+        problem = check_rule(rules, &rules->list.items[i], project, names, &spellings, arena);
     return problem;
 }

@@ -1,7 +1,6 @@
 /* Reads the settings file: options at the top, and then `questions` and `overrides`. */
 #include "project/settings/settings.h"
 
-#include "base/os/path.h"
 #include "project/settings/answers.h"
 #include "project/settings/settings_keys.h"
 #include "sql/text/decode.h"
@@ -12,12 +11,9 @@ static void read_override(SettingsReader *reader, SettingsNode node, Override ov
     for (uint32_t i = 0; i < members.count; i++) {
         Setting member = members.items[i];
         if (str_is_among(member.key, "path paths"))
-            override.globs = texts_of(reader, member.value, "path");
+            override.globs = paths_of(reader, member.value, "path");
         else read_override_key(reader, member, &override, true);
     }
-
-    for (uint32_t i = 0; i < override.globs.count; i++)
-        override.globs.items[i] = path_from_user(reader->arena, override.globs.items[i]);
 
     bool is_only_a_list = override.in_order.count && members.count == 1;
     if (!override.globs.count && !is_only_a_list)
@@ -37,7 +33,7 @@ static void read_overrides(SettingsReader *reader, SettingsNode node) {
     SettingVec members = members_of(reader, node, "overrides");
     for (uint32_t i = 0; i < members.count; i++) {
         Setting member = members.items[i];
-        Override override = {.globs = texts_of(reader, member.key_node, "path"),
+        Override override = {.globs = paths_of(reader, member.key_node, "path"),
                              .line = line_of(member.key_node)};
         read_override(reader, member.value, override);
     }

@@ -112,10 +112,9 @@ void read_option_key(SettingsReader *reader, Setting member, const OptionRow *ro
         read_assertions(reader, member.value, &options->assertions);
     } else if (row->kind == OPTION_LIST && member.value->type == YAML_SEQUENCE_NODE) {
         /* Not by way of a flag's text, so that an item can hold a comma. */
-        StrVec items = texts_of(reader, member.value, row->name);
-        for (uint32_t i = 0; i < items.count && row->id == OPT_EXCLUDE; i++)
-            items.items[i] = path_from_user(reader->arena, items.items[i]);
-        *(StrVec *)option_field(options, row) = items;
+        StrVec *items = option_field(options, row);
+        if (row->id == OPT_EXCLUDE) *items = paths_of(reader, member.value, row->name);
+        else *items = texts_of(reader, member.value, row->name);
     } else {
         read_as_flag(reader, member, row, options);
     }
@@ -138,7 +137,7 @@ void read_override_key(SettingsReader *reader, Setting member, Override *overrid
     if (str_is_among(member.key, "include exclude")) {
         read_inclusion(reader, member, override);
     } else if (same_key(member.key, STR("in-order"))) {
-        override->in_order = texts_of(reader, member.value, "in-order");
+        override->in_order = paths_of(reader, member.value, "in-order");
     } else if (!row) {
         reject_key(reader, member, "path in-order", true);
     } else if (row->scope == SCOPE_PROJECT && has_paths) {

@@ -2,6 +2,7 @@
 
 #include "base/formats/json_as_yaml.h"
 #include "base/map.h"
+#include "base/os/path.h"
 #include "base/suggest.h"
 
 Str read_document(SettingsReader *reader, Str text, void (*read_root)(void *), void *context) {
@@ -99,6 +100,13 @@ StrVec texts_of(SettingsReader *reader, SettingsNode node, const char *key) {
     for (uint32_t i = 0; i < items.count; i++)
         VEC_PUSH(reader->arena, &texts, text_of(reader, items.items[i], key));
     return texts;
+}
+
+StrVec paths_of(SettingsReader *reader, SettingsNode node, const char *key) {
+    StrVec paths = texts_of(reader, node, key);
+    for (uint32_t i = 0; i < paths.count; i++)
+        paths.items[i] = path_from_user(reader->arena, paths.items[i]);
+    return paths;
 }
 
 SettingVec members_of(SettingsReader *reader, SettingsNode node, const char *what) {

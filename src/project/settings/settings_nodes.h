@@ -43,6 +43,8 @@ SettingsNodeVec items_of(SettingsReader *reader, SettingsNode node);
 /* `key` and `what` name the node in an error. */
 Str text_of(SettingsReader *reader, SettingsNode node, const char *key);
 StrVec texts_of(SettingsReader *reader, SettingsNode node, const char *key);
+/* For paths and globs, which on Windows may have backslashes. */
+StrVec paths_of(SettingsReader *reader, SettingsNode node, const char *key);
 SettingVec members_of(SettingsReader *reader, SettingsNode node, const char *what);
 
 #endif

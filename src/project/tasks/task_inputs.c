@@ -1,9 +1,9 @@
 #include "project/tasks/task_inputs.h"
 
 #include "base/map.h"
-#include "base/os/status.h"
 #include "base/suggest.h"
 #include "project/files/file_order.h"
+#include "project/files/spelling.h"
 #include "project/files/walk.h"
 #include "project/tasks/task_questions.h"
 
@@ -72,12 +72,12 @@ static bool stays_in_folder(Str path) {
     return true;
 }
 
-static bool add_unlisted_file(Project *project, Str name, Arena *arena) {
+static bool add_unlisted_file(Project *project, Str name, Spellings *spellings, Arena *arena) {
     for (uint32_t i = 0; i < project->folders.count && stays_in_folder(name); i++) {
-        Str location = path_join(arena, project->folders.items[i], name);
-        if (file_status(location.ptr).kind != ENTRY_FILE) continue;
+        Str folder = project->folders.items[i];
+        if (status_as_spelt(spellings, folder, name).kind != ENTRY_FILE) continue;
 
-        add_input_under(project, name, location, arena);
+        add_input_under(project, name, path_join(arena, folder, name), arena);
         return true;
     }
     return false;
@@ -99,13 +99,15 @@ static Str missing_file(const Project *project, const Task *task, Arena *arena) 
 
 Str add_files_of_tasks(Project *project, Arena *arena) {
     Map numbers = index_files(project, arena);
+    Spellings spellings = spellings_start(arena);
     for (uint32_t i = 0; i < project->tasks.in_order.count; i++) {
         Task *task = project->tasks.in_order.items[i];
         if (!task->sql.len) continue;
 
         Str name = with_plain_slashes(arena, task->sql);
         if (!map_has(&numbers, name)) {
-            if (!add_unlisted_file(project, name, arena)) return missing_file(project, task, arena);
+            if (!add_unlisted_file(project, name, &spellings, arena))
+                return missing_file(project, task, arena);
             *map_slot(&numbers, name) = project->files.count - 1;
         }
         task->sql = name;

@@ -10,10 +10,10 @@ static const struct {
     const char *iconv_name, *spellings;
 } ALIASES[] = {
     {ENCODING_UTF8, "utf8 utf-8-sig"},
-    {"UTF-16", "utf16"},
-    {"UTF-16LE", "utf-16-le utf16le"},
+    /* With no byte order mark, each system's iconv would choose an order of its own. */
+    {"UTF-16LE", "utf-16 utf16 utf-16-le utf16le"},
     {"UTF-16BE", "utf-16-be utf16be"},
-    {"UTF-32LE", "utf-32-le"},
+    {"UTF-32LE", "utf-32 utf32 utf-32-le"},
     {"UTF-32BE", "utf-32-be"},
     {"ISO-8859-1", "latin-1"},
     {"MACINTOSH", "mac-roman"},
@@ -78,9 +78,10 @@ bool encoding_to_utf8(Arena *arena, Str bytes, Str encoding, Str *text) {
     char *out = start;
     size_t unread = bytes.len;
     size_t room = capacity;
-    bool is_whole = iconv(converter, &in, &unread, &out, &room) != (size_t)-1;
+    /* It gives the number of characters for which it put another. */
+    bool is_whole = iconv(converter, &in, &unread, &out, &room) == 0;
     /* An encoding with combining marks may hold its last character back. */
-    if (is_whole) is_whole = iconv(converter, NULL, NULL, &out, &room) != (size_t)-1;
+    if (is_whole) is_whole = iconv(converter, NULL, NULL, &out, &room) == 0;
     iconv_close(converter);
 
     *out = '\0';

@@ -40,10 +40,21 @@ static int check_still_in_place(Descriptor folder, Descriptor file) {
     return error && error != ENOENT ? error : ESTALE;
 }
 
+/* macOS gives ENOENT to the loser of a race to create a file. So does a folder that is gone, and
+ * that lasts. */
+static Descriptor open_lock_file(Descriptor folder) {
+    enum { MOST_TRIES = 100 };
+    int flags = O_RDWR | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC;
+
+    Descriptor file = openat(folder, FOLDER_LOCK_NAME, flags, 0666);
+    for (int tries = 1; file == NO_DESCRIPTOR && errno == ENOENT && tries < MOST_TRIES; tries++)
+        file = openat(folder, FOLDER_LOCK_NAME, flags, 0666);
+    return file;
+}
+
 int folder_lock(Descriptor folder, Descriptor *lock) {
     for (;;) {
-        int flags = O_RDWR | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC;
-        Descriptor file = openat(folder, FOLDER_LOCK_NAME, flags, 0666);
+        Descriptor file = open_lock_file(folder);
         if (file == NO_DESCRIPTOR) return errno;
 
         int error = wait_for_turn(file);

@@ -14,6 +14,21 @@ enum { MOST_NAME_BYTES = 0xfffe };
 /* A virus scanner or an indexer holds a new file for a moment. */
 enum { MOST_TRIES = 40, WAIT_BETWEEN_TRIES_MS = 50 };
 
+/* Since Windows 10, NTFS can replace or remove what is read-only or open, as POSIX does. Other file
+ * systems cannot, so these are only a second try. The headers lack the names. */
+#define RENAME_WITH_FLAGS ((FILE_INFORMATION_CLASS)65)
+#define REMOVE_WITH_FLAGS ((FILE_INFORMATION_CLASS)64)
+enum { RENAME_REPLACES = 0x1, RENAME_AS_POSIX = 0x2, RENAME_IGNORES_READ_ONLY = 0x40 };
+enum { REMOVE_DELETES = 0x1, REMOVE_AS_POSIX = 0x2, REMOVE_IGNORES_READ_ONLY = 0x10 };
+
+/* FILE_RENAME_INFORMATION. The older call reads only the first byte of the flags. */
+typedef struct {
+    ULONG flags;
+    HANDLE folder;
+    ULONG name_bytes;
+    WCHAR name[];
+} RenameTarget;
+
 static int errno_of(DWORD error) {
     switch (error) {
     case ERROR_FILE_NOT_FOUND:
@@ -144,27 +159,32 @@ void entry_close(Descriptor entry) { CloseHandle(handle_of(entry)); }
 
 /* ---- Changing ---- */
 
-static int try_rename(Descriptor entry, FILE_RENAME_INFORMATION *target, ULONG size) {
+static int try_rename(Descriptor entry, RenameTarget *target, ULONG size) {
     IO_STATUS_BLOCK outcome;
+    target->flags = RENAME_REPLACES;
     NTSTATUS status =
         NtSetInformationFile(handle_of(entry), &outcome, target, size, FileRenameInformation);
 
     /* A file server may take no folder. A bare name is then one beside the entry. */
-    if (status == (NTSTATUS)STATUS_INVALID_PARAMETER && target->RootDirectory) {
-        target->RootDirectory = NULL;
+    if (status == (NTSTATUS)STATUS_INVALID_PARAMETER && target->folder) {
+        target->folder = NULL;
         return try_rename(entry, target, size);
     }
-    return errno_of_status(status);
+    if (errno_of_status(status) != EACCES) return errno_of_status(status);
+
+    target->flags = RENAME_REPLACES | RENAME_AS_POSIX | RENAME_IGNORES_READ_ONLY;
+    status = NtSetInformationFile(handle_of(entry), &outcome, target, size, RENAME_WITH_FLAGS);
+    if (NT_SUCCESS(status)) return 0;
+    return errno_of_status(status) == EBUSY ? EBUSY : EACCES;
 }
 
 static int rename_native(Descriptor entry, Descriptor folder, UNICODE_STRING name) {
-    ULONG size = (ULONG)sizeof(FILE_RENAME_INFORMATION) + name.Length;
-    FILE_RENAME_INFORMATION *target = calloc(1, size);
+    ULONG size = (ULONG)sizeof(RenameTarget) + name.Length;
+    RenameTarget *target = calloc(1, size);
     if (!target) return ENOMEM;
-    target->ReplaceIfExists = TRUE;
-    target->RootDirectory = folder == BY_PATH ? NULL : handle_of(folder);
-    target->FileNameLength = name.Length;
-    memcpy((char *)target + offsetof(FILE_RENAME_INFORMATION, FileName), name.Buffer, name.Length);
+    target->folder = folder == BY_PATH ? NULL : handle_of(folder);
+    target->name_bytes = name.Length;
+    memcpy(target->name, name.Buffer, name.Length);
 
     int error = try_rename(entry, target, size);
     for (int tries = 1; (error == EACCES || error == EBUSY) && tries < MOST_TRIES; tries++) {
@@ -189,7 +209,15 @@ int entry_remove(Descriptor entry) {
     FILE_DISPOSITION_INFO removal = {TRUE};
     if (SetFileInformationByHandle(handle_of(entry), FileDispositionInfo, &removal, sizeof removal))
         return 0;
-    return last_error();
+    int error = last_error();
+    if (error != EACCES) return error;
+
+    /* OneDrive marks each of its folders read-only. */
+    ULONG flags = REMOVE_DELETES | REMOVE_AS_POSIX | REMOVE_IGNORES_READ_ONLY;
+    IO_STATUS_BLOCK outcome;
+    NTSTATUS status =
+        NtSetInformationFile(handle_of(entry), &outcome, &flags, sizeof flags, REMOVE_WITH_FLAGS);
+    return NT_SUCCESS(status) ? 0 : EACCES;
 }
 
 int entry_remove_at(Descriptor folder, const char *name, ULONG options) {

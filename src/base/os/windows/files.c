@@ -42,7 +42,13 @@ static int write_all(Descriptor file, Str content) {
         if (!WriteFile(handle_of(file), content.ptr, count, &count, NULL)) return last_error();
         content = str_after(content, count);
     }
-    return 0;
+
+    /* A file server may say only later that its disk is full. */
+    FILE_REMOTE_PROTOCOL_INFO server;
+    bool is_remote = GetFileInformationByHandleEx(handle_of(file), FileRemoteProtocolInfo, &server,
+                                                  sizeof server);
+    if (!is_remote) return 0;
+    return FlushFileBuffers(handle_of(file)) ? 0 : last_error();
 }
 
 int file_write(const char *path, Str content) {

@@ -143,6 +143,7 @@ static int join_whole(char *path, wchar_t **whole) {
 int system_path(const char *path, wchar_t **whole) {
     *whole = NULL;
     if (!*path) return ENOENT;
+    if (strchr(path, '"')) return QUOTE_IN_PATH;
     if (_stricmp(path, "NUL") == 0) return widen("\\\\?\\NUL", whole);
 
     char *copy = _strdup(path);

@@ -7,8 +7,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* The error for a name that Windows cannot have. */
-enum { BAD_NAME = EILSEQ };
+/* The errors for a name that Windows cannot have, and for the usual way to type one. */
+enum { BAD_NAME = EILSEQ, QUOTE_IN_PATH = EBADMSG };
 
 /* Each result is to be freed. NULL if memory ran out. */
 char *utf8_of(const wchar_t *text);
