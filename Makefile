@@ -25,16 +25,25 @@ define run_tests
 	SQL2SQLX=$(abspath $(1))/sql2sqlx $(VENV)/pytest -q -n $(JOBS) $(2)
 endef
 
+# What any build of the program must pass. The wheel's own tests need its system's Python.
+PROGRAM_TESTS := tests/test_corpus.py tests/test_writes.py tests/test_output.py \
+    $(filter-out %/test_shell.py %/test_wheel.py,$(wildcard tests/systems/test_*.py))
+
 # $(call run_under_qemu,FOLDER,PYTEST_ARGUMENTS)
 define run_under_qemu
 	ARM64_PROGRAM=$(abspath $(1))/sql2sqlx SQL2SQLX=$(abspath tests/dist/under_qemu.sh) \
-	    $(VENV)/pytest -q -n $(JOBS) $(2) \
-	    tests/test_corpus.py tests/test_writes.py tests/test_output.py tests/dist/test_same_bytes.py
+	    $(VENV)/pytest -q -n $(JOBS) $(2) $(PROGRAM_TESTS)
+endef
+
+# $(call run_under_wine,FOLDER,PYTEST_ARGUMENTS)
+define run_under_wine
+	SQL2SQLX_EXE=$(abspath $(1))/sql2sqlx.exe tests/windows/with_wine.sh \
+	    $(VENV)/pytest -q -n $(JOBS) $(2) $(PROGRAM_TESTS) tests/windows
 endef
 
 .PHONY: all release demo cross dist deb test test-airflow test-terraform test-zetasql test-install \
     test-dist test-dist-short snapshots sanitize fuzz-replay fuzz bench bench-growth bench-compile bench-history bench-lint \
-    test-wine test-wine-short lint format clean
+    test-wine outcomes lint format clean
 
 all:
 	@scripts/setup.sh build
@@ -85,29 +94,33 @@ test-zetasql:
 	$(call build,build,-DSQL2SQLX_TESTS=ON)
 	SQL2SQLX=$(abspath build)/sql2sqlx $(VENV)/pytest -q tests/zetasql
 
-WINE_TESTS := tests/windows tests/test_writes.py tests/test_output.py tests/test_corpus.py
-
-test-wine test-wine-short: all
-	@scripts/setup.sh test-wine
-	@$(MAKE) cross TARGETS=windows-x86_64
-	tests/windows/run_under_wine.sh -n $(JOBS) $(WINE_TESTS) $(if $(findstring short,$@),--one-in=8)
-
 test-install: all
 	@scripts/setup.sh test-install
 	SQL2SQLX=$(abspath build)/sql2sqlx $(VENV)/pytest -q tests/install
 
-test-dist: all dist
-	@scripts/setup.sh test-dist
-	$(VENV)/pytest -q tests/dist/test_artefacts.py tests/dist/test_clean_root.py
-	$(call run_under_qemu,build/cross/linux-arm64-release)
-	@scripts/setup.sh test-wine
-	SQL2SQLX_EXE=$(abspath build/cross/windows-x86_64-release/sql2sqlx.exe) \
-	    tests/windows/run_under_wine.sh -n $(JOBS) $(WINE_TESTS)
+# What this machine's program prints and writes, for tests/systems to compare others with.
+outcomes: all
+	@scripts/setup.sh outcomes
+	cd tests && ../$(VENV)/python -m systems.outcomes
 
-test-dist-short: all test-wine-short
+test-wine: outcomes
+	@scripts/setup.sh test-wine
+	@$(MAKE) cross TARGETS=windows-x86_64
+	$(call run_under_wine,build/cross/windows-x86_64)
+
+test-dist: outcomes dist
+	@scripts/setup.sh test-dist
+	$(VENV)/pytest -q tests/dist
+	tests/dist/try_wheel.sh linux-x86_64
+	$(call run_under_qemu,build/cross/linux-arm64-release)
+	$(call run_under_wine,build/cross/windows-x86_64-release,tests/systems/test_shell.py)
+	tests/windows/with_wine.sh tests/dist/try_wheel.sh windows-x86_64
+
+test-dist-short: outcomes
 	@scripts/setup.sh test-dist-short
-	@$(MAKE) cross TARGETS=linux-arm64
+	@$(MAKE) cross TARGETS="linux-arm64 windows-x86_64"
 	$(call run_under_qemu,build/cross/linux-arm64,--one-in=10)
+	$(call run_under_wine,build/cross/windows-x86_64,--one-in=8)
 
 snapshots: all
 	@scripts/setup.sh test

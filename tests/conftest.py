@@ -3,6 +3,11 @@ import pytest
 pytest.register_assert_rewrite("support")
 
 
+@pytest.fixture
+def in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
 def pytest_addoption(parser):
     parser.addoption("--update", action="store_true", help="rewrite the corpus's expectations")
     parser.addoption(

@@ -19,16 +19,14 @@ jobs:
       - run: apt-get update && apt-get install -y --no-install-recommends ca-certificates git make
       - uses: actions/checkout@v4
       - run: make test-dist
-      - name: Write what every system must write too
-        run: build/sql2sqlx examples/shop -o build/expected/definitions --init-project --default-project acme --order flow
       - uses: actions/upload-artifact@v4
         with:
           name: dist
           path: build/dist
       - uses: actions/upload-artifact@v4
         with:
-          name: expected
-          path: build/expected/definitions
+          name: outcomes
+          path: build/outcomes.json
 
   test:
     needs: build
@@ -49,20 +47,40 @@ jobs:
           python-version: "3.11"
       - uses: actions/download-artifact@v4
         with:
+          name: dist
+          path: build/dist
+      - uses: actions/download-artifact@v4
+        with:
+          name: outcomes
           path: build
       - run: pip install --no-index --find-links build/dist sql2sqlx
-      - name: Try it
-        run: |
-          sql2sqlx examples/shop -o found/definitions --init-project --default-project acme --order flow
-          diff -r --exclude='.*' build/expected found/definitions
-          sql2sqlx examples/shop -o found/definitions --default-project acme --order flow --check
-          sql2sqlx verify examples/shop found --default-project acme --order flow
-          sql2sqlx lint found --html lint.html
-          python -c 'import sql2sqlx; assert sql2sqlx.convert_directory("examples/shop").files'
+      - run: pip install --constraint scripts/requirements.txt pytest Jinja2 PyYAML
+      - run: python -m pytest -q tests/systems
+        env:
+          SQL2SQLX: sql2sqlx
+
+  homebrew:
+    needs: build
+    runs-on: macos-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - uses: actions/download-artifact@v4
+        with:
+          name: outcomes
+          path: build
+      - run: brew install cmake pkgconf jansson libyaml utf8proc quickjs
+      - run: make CMAKE_FLAGS=-DSQL2SQLX_QUICKJS=REQUIRED
+      - run: pip install --constraint scripts/requirements.txt . pytest Jinja2 PyYAML
+      - name: Test the program of make, and the Python package of pip
+        run: python -m pytest -q tests/systems
 
   publish:
     if: github.ref_type == 'tag'
-    needs: test
+    needs: [test, homebrew]
     runs-on: ubuntu-latest
     permissions:
       contents: write

@@ -60,7 +60,9 @@ def write_files(folder, files):
 
 
 def read_files(folder, pattern="*.sqlx", prefix=""):
-    paths = sorted(path for path in folder.rglob(pattern) if path.is_file())
+    paths = [path for path in folder.rglob(pattern) if path.is_file()]
+    # Not by the paths themselves, whose order ignores case on Windows.
+    paths.sort(key=lambda path: path.parts)
     return {prefix + p.relative_to(folder).as_posix(): p.read_bytes().decode() for p in paths}
 
 

@@ -1,44 +1,27 @@
-"""What differs on Windows. `make test-wine` runs these."""
+"""What only Windows has, tried from Linux through Wine. `make test-wine` runs these."""
 
 import contextlib
 import json
 import os
 import re
-import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
-from support.program import DEFAULTS, EVERY_OPT_IN, PROGRAM, ROOT, read_files, run, write_files
+from support.program import DEFAULTS, PROGRAM, read_files, run
+from support.small_project import (
+    ACTIONS,
+    MANIFEST,
+    SOURCES,
+    TABLE,
+    actions,
+    manifest,
+    put,
+    succeeds,
+)
 from support.terminal import on_a_terminal
 
-TABLE = "CREATE OR REPLACE TABLE d.{} AS SELECT {} AS x;\n"
-MANIFEST = ".sql2sqlx-manifest.json"
-SOURCES = {"a.sql": TABLE.format("a", 1), "old/b.sql": TABLE.format("b", "(FROM d.a)")}
-ACTIONS = ["a.sqlx", "old/b.sqlx"]
-
-
-@pytest.fixture(autouse=True)
-def in_an_empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
-def put(files, folder="sql"):
-    write_files(Path(folder), files)
-
-
-def succeeds(*arguments, **options):
-    done = run(*arguments, **options)
-    assert done.returncode == 0, done.stderr
-    return done
-
-
-def actions(folder="out"):
-    return list(read_files(Path(folder)))
-
-
-def manifest(folder="out"):
-    return json.loads(Path(folder, MANIFEST).read_bytes())
+pytestmark = pytest.mark.usefixtures("in_an_empty_folder")
 
 
 def on_drive(path):
@@ -61,49 +44,6 @@ def mount(tmp_path):
     yield add
     for link in links:
         link.unlink()
-
-
-# ---- The same bytes ----
-
-
-@pytest.mark.parametrize("flags", [[], ["--idiomatic", "--order=flow", *EVERY_OPT_IN]])
-@pytest.mark.parametrize("source", ["examples/shop", "examples/bikes", "tests/estates"])
-def test_a_project_has_the_bytes_that_it_has_on_linux(source, flags):
-    commands = [
-        ["sql", "-o", "definitions", "--init-project", "--sarif=a.sarif", "-q", *DEFAULTS, *flags],
-        ["verify", "sql", "definitions", *DEFAULTS, *flags, "--json"],
-        ["compile", ".", "--json"],
-        ["lint", "."],
-        ["init", "sql", "--dry-run"],
-    ]
-    results = []
-    for program in (PROGRAM, os.environ["SQL2SQLX_ON_LINUX"]):
-        shutil.rmtree("work", ignore_errors=True)
-        shutil.copytree(ROOT / source, "work/sql")
-        runs = [subprocess.run([program, *c], cwd="work", capture_output=True) for c in commands]
-        results.append(([(r.returncode, r.stdout) for r in runs], read_files(Path("work"), "*")))
-    assert results[0] == results[1] and actions("work/definitions")
-
-
-def test_the_standard_streams_carry_exact_bytes():
-    sql = "CREATE OR REPLACE TABLE d.a AS\nSELECT 'é\x1a日本' AS x\n".encode()
-    done = subprocess.run([PROGRAM, "-"], input=sql, capture_output=True)
-    assert "SELECT 'é\x1a日本' AS x\n".encode() in done.stdout
-    assert b"\r" not in done.stdout + done.stderr
-
-
-@pytest.mark.parametrize("encoding", ["cp1252", "latin-1", "utf-16", "utf-32", "shift_jis"])
-def test_other_encodings_are_read(encoding):
-    word = "日本" if encoding == "shift_jis" else "é"
-    put({"a.sql": TABLE.format("a", f"'{word}'").encode(encoding)})
-    assert f"'{word}'" in succeeds("sql/a.sql", f"--encoding={encoding}").stdout
-
-
-@pytest.mark.parametrize("encoding", ["ascii", "shift_jis", "utf-16le"])
-def test_bad_bytes_are_not_repaired(encoding):
-    put({"a.sql": b"SELECT '\x81'"})
-    done = run("sql", "--dry-run", f"--encoding={encoding}")
-    assert done.returncode == 1 and "a.sql" in done.stderr
 
 
 # ---- Paths ----
@@ -145,22 +85,6 @@ def test_a_project_on_a_share_or_another_drive(mount, name, top):
     assert len(json.loads(succeeds("compile", project, "--json").stdout)["tables"]) == 2
 
 
-def test_names_are_unicode():
-    put({"日本/é 😀.sql": TABLE.format("a", "{{ x }}")}, "вход")
-    succeeds("вход", "-o", "έξοδος", "--report=отчёт.json", "--placeholders=jinja", "--var=x='😀'")
-    assert manifest("έξοδος")["files"]["日本/a.sqlx"]["source"] == "日本/é 😀.sql"
-    assert json.loads(Path("отчёт.json").read_bytes())["variables"] == {"x": "'😀'"}
-    succeeds("init", "вход", "-o", "вход\\設定.yaml")
-    assert Path("вход/設定.yaml").exists()
-
-
-def test_paths_may_be_long():
-    deep = "/".join(["f" * 100] * 4)
-    put({f"{deep}/a.sql": TABLE.format("a", 1)}, deep)
-    succeeds(deep, "-o", f"out/{deep}/definitions", "--init-project", "--verify", *DEFAULTS)
-    assert actions() == [f"{deep}/definitions/{deep}/a.sqlx"]
-
-
 @pytest.mark.parametrize("tasks", ["..\\plans\\tasks.yaml", None])
 def test_settings_and_tasks_may_have_backslashes(tasks):
     put(SOURCES)
@@ -188,6 +112,69 @@ def test_globs(flags, settings, expected):
     put(SOURCES | {"sql2sqlx.yaml": settings})
     succeeds("sql", "-o", "out", *flags)
     assert actions() == expected
+
+
+def test_what_init_writes_of_a_name_with_brackets_matches_it():
+    put(
+        SOURCES
+        | {"migrations/fix [1].sql": "DELETE d.a WHERE TRUE", "migrations/v.sql": "SELECT 1"}
+    )
+    succeeds("init", "sql", "--accept")
+    assert "fix [[]1].sql" in Path("sql/sql2sqlx.yaml").read_text()
+    run("sql", "-o", "out")
+    assert actions() and not any("DELETE" in text for text in read_files(Path("out")).values())
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        "overrides:\n- in-order: ['y\\*.sql', 'x\\a.sql']",
+        "questions:\n- {kind: order, ask: which, proposal: {}, answer: ['y\\*.sql', 'x\\a.sql']}",
+    ],
+)
+def test_an_order_may_have_backslashes(settings):
+    put({"x/a.sql": "DELETE d.t WHERE x = 1", "y/b.sql": "DELETE d.t WHERE x = 2"})
+    put({"sql2sqlx.yaml": settings})
+    succeeds("sql", "-o", "out")
+    waits = [name for name, text in read_files(Path("out")).items() if "dependencies" in text]
+    assert [name[0] for name in waits] == ["x"]
+
+
+def test_a_questions_path_may_have_backslashes():
+    put({"x/a.sql": "SELECT 1 AS x"})
+    table = "{select-as: table, destination: d.t}"
+    question = (
+        f"{{kind: destination, ask: where, path: 'x\\a.sql', proposal: {table}, answer: yes}}"
+    )
+    put({"sql2sqlx.yaml": f"questions:\n- {question}"})
+    succeeds("sql", "-o", "out")
+    assert 'type: "table"' in Path("out/x/t.sqlx").read_text()
+
+
+def test_a_backslash_before_a_closing_quote_is_named():
+    put(SOURCES, "my sql")
+    done = run('.\\my sql" -o out', "--dry-run")
+    assert done.returncode == 2 and "a backslash before a closing quote" in done.stderr
+
+
+@pytest.mark.parametrize(("drive", "folder"), [("v:", "V:\\sql"), ("w:", "sql")])
+def test_init_gives_the_whole_path_of_a_file_that_shares_no_folder(mount, drive, folder):
+    mount(drive, "drive")
+    put(SOURCES)
+    put(SOURCES, "drive/sql")
+    put({"plans/t.yaml": "pipelines: [{name: p, tasks: [{name: a, sql: a.sql}]}]"}, "drive")
+    done = succeeds("init", folder, f"--tasks={drive}\\plans\\t.yaml", "--dry-run", timeout=60)
+    assert f"{drive.upper()}/plans/t.yaml" in done.stdout
+
+
+def test_init_looks_for_no_scheduler_among_the_users(mount):
+    mount("u:", "drive")
+    dag = "from airflow import DAG\ndag = DAG('d')\n"
+    put({"Users/me/sql/a.sql": "SELECT 1", "Users/dag.py": dag}, "drive")
+    for is_found in (False, True):
+        done = run("init", "U:\\Users\\me\\sql", "--dry-run")
+        assert ("is an Airflow DAG" in done.stdout + done.stderr) == is_found
+        put({"Users/me/dag.py": dag}, "drive")
 
 
 def test_sarif_names_a_file_on_a_drive(tmp_path):
@@ -250,37 +237,6 @@ def test_a_report_may_go_to_nul():
     assert os.listdir() == ["sql"]
 
 
-# ---- Case ----
-
-
-def test_tables_that_differ_in_case_get_a_file_each():
-    put({"a.sql": TABLE.format("t", 1) + TABLE.format("T", 2)})
-    succeeds("sql", "-o", "out")
-    assert len({name.lower() for name in actions()}) == 2
-
-
-@pytest.mark.parametrize("folders", [("sales", "Sales"), ("é", "É")])
-@pytest.mark.parametrize("second", ["t", "u"])
-def test_folders_that_differ_in_case_lose_nothing(folders, second):
-    put({f"{folders[0]} x/a.sql": "CREATE OR REPLACE TABLE d.t AS SELECT 1 AS x"})
-    put({f"{folders[1]}_x/b.sql": f"CREATE OR REPLACE TABLE e.{second} AS SELECT 2 AS x"})
-    for flag in ("--overwrite", "--overwrite", "--check"):
-        succeeds("sql", "-o", "out", "--layout=source", flag)
-        assert len(actions()) == 2
-
-
-@pytest.mark.parametrize(("old", "new"), [("sales", "Sales"), ("é", "É")])
-@pytest.mark.parametrize("others", [{}, {"notes.txt": "mine"}])
-def test_a_folder_that_changes_only_its_case(old, new, others):
-    put({f"{old}/a.sql": TABLE.format("a", 1)})
-    succeeds("sql", "-o", "out", "--no-annotate" if others else "-q")
-    put(others, f"out/{old}")
-    os.rename(f"sql/{old}", f"sql/{new}")
-    for flag in ("--overwrite", "--overwrite", "--check"):
-        succeeds("sql", "-o", "out", flag)
-        assert actions() == [f"{old if others else new}/a.sqlx"]
-
-
 # ---- The console, and commands to type ----
 
 
@@ -304,37 +260,6 @@ def test_the_next_step_runs_in_cmd():
     Path("next.bat").write_text(f"@{on_drive(os.environ['SQL2SQLX_EXE'])} {command}\r\n")
     done = subprocess.run(["wine", "cmd", "/c", "next.bat"], capture_output=True, text=True)
     assert done.returncode == 0 and "2 " in done.stdout + done.stderr
-
-
-def test_powershell_expands_nothing_in_the_next_step():
-    put(SOURCES, "$it's")
-    assert "Next: sql2sqlx '$it''s' " in succeeds("$it's", "--dry-run").stderr
-
-
-# ---- Limits ----
-
-
-@pytest.mark.parametrize("jobs", ["-j1", "-j4"])
-def test_the_stack_holds_the_deepest_nesting(jobs):
-    nested = "(SELECT " * 5000 + "1" + ")" * 5000
-    put({f"{i}.sql": TABLE.format(f"t{i}", nested) for i in range(8)})
-    assert "UNPARSED_STATEMENT" in run("sql", "--dry-run", jobs).stderr
-
-
-@pytest.mark.parametrize(
-    ("code", "why"),
-    [
-        ("function f() { f(); } f();", "stack"),
-        ("for (;;);", "limit"),
-        ("Array(2 ** 32 - 1).lastIndexOf(1);", "stuck in a built-in function"),
-    ],
-)
-def test_a_project_that_never_ends_is_stopped(code, why):
-    put(SOURCES)
-    succeeds("sql", "-o", "p/definitions", "--init-project", *DEFAULTS)
-    put({"x.js": code}, "p/definitions")
-    done = run("compile", "p", "--timeout=1s", timeout=600)
-    assert done.returncode == 1 and why in done.stdout + done.stderr
 
 
 # ---- Files that another program has open ----
@@ -374,27 +299,3 @@ def test_a_file_in_use_stays_whole_and_the_next_run_repairs():
 
     succeeds("sql", "-o", "out", "--overwrite")
     assert read_files(Path("out"), "*") == before
-
-
-def test_a_pipeline_that_changes_only_its_case_keeps_its_files():
-    put(SOURCES)
-    tasks = "[{name: a, sql: a.sql}, {name: b, sql: old/b.sql, after: [a]}]"
-    counts = []
-    for name in ("daily", "Daily"):
-        put({"tasks.yaml": f"pipelines:\n- name: {name}\n  schedule: 0 3 * * *\n  tasks: {tasks}"})
-        flags = ["--tasks=sql/tasks.yaml", "--init-project", *DEFAULTS]
-        succeeds("sql", "-o", "definitions", "--overwrite", *flags)
-        succeeds("sql", "-o", "definitions", "--check", *flags)
-        counts.append(len(read_files(Path("deploy"), "*")))
-    assert counts[0] == counts[1] > 0
-
-
-def test_what_init_writes_of_a_name_with_brackets_matches_it():
-    put(
-        SOURCES
-        | {"migrations/fix [1].sql": "DELETE d.a WHERE TRUE", "migrations/v.sql": "SELECT 1"}
-    )
-    succeeds("init", "sql", "--accept")
-    assert "fix [[]1].sql" in Path("sql/sql2sqlx.yaml").read_text()
-    run("sql", "-o", "out")
-    assert actions() and not any("DELETE" in text for text in read_files(Path("out")).values())

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs pytest, with these arguments, on the Windows program under Wine.
+# Runs a command with Wine ready, and with SQL2SQLX set to start the Windows program SQL2SQLX_EXE.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
@@ -11,8 +11,7 @@ export LC_ALL=C.UTF-8
 unset DISPLAY WAYLAND_DISPLAY
 mkdir -p "$WINEPREFIX"
 
-export SQL2SQLX_EXE=${SQL2SQLX_EXE:-$PWD/build/cross/windows-x86_64/sql2sqlx.exe}
-export SQL2SQLX=$folder/sql2sqlx SQL2SQLX_ON_LINUX=${SQL2SQLX_ON_LINUX:-$PWD/build/sql2sqlx}
+export SQL2SQLX=$folder/sql2sqlx
 cat > "$SQL2SQLX" << 'END'
 #!/bin/sh
 # A limit on file size must look like a full disk, and not kill Wine.
@@ -30,4 +29,4 @@ wineserver --persistent
 trap 'wineserver --kill' EXIT
 wineboot > "$folder/boot.log" 2>&1
 
-"${fixed_addresses[@]}" build/tools/venv/bin/pytest -q "$@"
+"${fixed_addresses[@]}" "$@"

@@ -1,0 +1,24 @@
+#!/usr/bin/env bash
+# Installs a wheel of build/dist and runs tests/systems on it, as the release workflow does on each
+# real system. The one for Windows needs tests/windows/with_wine.sh around this.
+#   tests/dist/try_wheel.sh linux-x86_64 | windows-x86_64
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+
+readonly folder=build/tried/$1
+rm -rf "$folder"
+if [[ $1 == windows-x86_64 ]]; then
+    wine build/tools/windows-python/python.exe -m venv --system-site-packages --without-pip "$folder"
+    python=(wine "$folder/Scripts/python.exe")
+    WINEPATH=$(winepath --windows "$PWD/$folder/Scripts")
+    export WINEPATH
+else
+    python3 -m venv "$folder"
+    python=("$folder/bin/python")
+    "${python[@]}" -m pip install --quiet --disable-pip-version-check \
+        --constraint scripts/requirements.txt pytest Jinja2 PyYAML
+    PATH=$PWD/$folder/bin:$PATH
+fi
+
+"${python[@]}" -m pip install --quiet --no-index --find-links build/dist sql2sqlx
+SQL2SQLX=sql2sqlx "${python[@]}" -m pytest -q tests/systems
