@@ -140,9 +140,9 @@ install_clean_root() {
     echo "$installer_packages" > $folder/installed
 }
 
-# Debian's, unpacked and not set up, which is enough for qemu-user.
-install_arm64_python() {
-    local folder=$tools/arm64-python as_root=(env) package
+# Debian's C library, with its encodings, and Python. To be unpacked is enough for qemu-user.
+install_arm64_root() {
+    local folder=$tools/arm64-root as_root=(env) package
     [[ -e $folder/installed ]] && return
     echo "Installing into $folder with debootstrap: python3 for arm64"
     ((EUID == 0)) || as_root=(sudo)
@@ -328,10 +328,9 @@ if [[ $task == test-dist* ]]; then
     need nodejs node --version
     need npm command -v npm
     need qemu-user qemu-aarch64 --version
-    need libc6-arm64-cross test -e /usr/aarch64-linux-gnu/lib/libc.so.6
+    need debootstrap test -x /usr/sbin/debootstrap
 fi
 if [[ $task == test-dist ]]; then
-    need debootstrap test -x /usr/sbin/debootstrap
     need llvm llvm-objdump --version
 fi
 if [[ $task == lint ]]; then
@@ -361,7 +360,7 @@ install_quickjs
 [[ $task != test ]] || install_axe
 [[ $task != test-dist* ]] || install_dataform
 [[ $task != test-dist ]] || install_clean_root
-[[ $task != test-dist ]] || install_arm64_python
+[[ $task != test-dist* ]] || install_arm64_root
 [[ $task != test-dist ]] || install_windows_python
 [[ $task != test-dist ]] || install_from_conda powershell pwsh
 # For its copy of Windows' headers.

@@ -7,7 +7,7 @@ from support.program import ROOT, read_files
 
 from .artefacts import wheel_of
 
-ARM64_ROOT = ROOT / "build/tools/arm64-python"
+ARM64_ROOT = ROOT / "build/tools/arm64-root"
 CONVERT = """
 import platform, sys, sql2sqlx
 options = sql2sqlx.ConversionOptions(init_project=True)

@@ -5,11 +5,17 @@
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
+# Under Wine, Python starts only if its standard streams are pipes or a terminal.
+in_wine() {
+    : | wine "$@" 2>&1 | cat
+}
+
 readonly folder=build/tried/$1
 rm -rf "$folder"
 if [[ $1 == windows-x86_64 ]]; then
-    wine build/tools/windows-python/python.exe -m venv --system-site-packages --without-pip "$folder"
-    python=(wine "$folder/Scripts/python.exe")
+    in_wine build/tools/windows-python/python.exe -m venv --system-site-packages --without-pip \
+        "$folder"
+    python=(in_wine "$folder/Scripts/python.exe")
     WINEPATH=$(winepath --windows "$PWD/$folder/Scripts")
     export WINEPATH
 else

@@ -53,7 +53,8 @@ def test_a_folder_that_changes_only_its_case(old, new, others):
     put({f"{old}/a.sql": TABLE.format("a", 1)})
     succeeds("sql", "-o", "out", "--no-annotate" if others else "-q")
     put(others, f"out/{old}")
-    os.rename(f"sql/{old}", f"sql/{new}")
+    # In two steps, as Wine takes a change of case for no change.
+    Path("sql", old).rename("sql/between").rename(f"sql/{new}")
 
     ignores_case = IS_FOR_WINDOWS or os.path.exists("SQL")
     keeps_its_name = others and ignores_case
