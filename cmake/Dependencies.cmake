@@ -1,4 +1,9 @@
 # What no build can do without. All that is missing is named at once, with the way to get it.
+if(WIN32)
+  message(FATAL_ERROR "sql2sqlx cannot be built on Windows. Install its wheel, which `make dist` "
+                      "builds on Linux: see docs/install.md")
+endif()
+
 find_package(Threads REQUIRED)
 find_package(Iconv REQUIRED)
 find_package(PkgConfig QUIET)

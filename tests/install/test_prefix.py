@@ -1,6 +1,7 @@
 """`cmake --install`, and C programs that use what it installs."""
 
 import shutil
+import subprocess
 import sys
 
 import pytest
@@ -99,3 +100,10 @@ def test_the_schemas_are_installed(prefix, environment):
     for top in prefix, environment:
         names = sorted(path.name for path in top.glob("share/sql2sqlx/schemas/*"))
         assert names == ["settings.schema.json", "tasks.schema.json"]
+
+
+def test_a_build_for_windows_names_the_wheel(tmp_path):
+    windows = ["-DCMAKE_SYSTEM_NAME=Windows", "-DCMAKE_C_COMPILER_WORKS=ON"]
+    command = ["cmake", "-S", ROOT, "-B", tmp_path, *windows]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode == 1 and "Install its wheel" in done.stderr
