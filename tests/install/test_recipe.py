@@ -8,8 +8,9 @@ import shutil
 import pytest
 import yaml
 from support.program import ROOT
+from systems.outcomes import RECORD
 
-from .tools import BUILD, SHOP, code_blocks, shell
+from .tools import SHOP, code_blocks, shell
 
 [WORKFLOW] = [
     block for block in map(yaml.safe_load, code_blocks("docs/ci.md", "yaml")) if "jobs" in block
@@ -75,16 +76,17 @@ def test_our_workflow_runs_the_one_test_command():
     assert os.access(ROOT / workflow["jobs"]["test"]["steps"][-1]["run"], os.X_OK)
 
 
-def test_the_release_workflows_trial_passes_with_the_wheel(environment, tmp_path):
+@pytest.mark.parametrize("job", ["test", "homebrew"])
+def test_the_release_workflow_gives_the_portable_tests_their_record(job):
+    """`make test-dist` runs those tests themselves."""
     jobs = yaml.safe_load((ROOT / ".github/workflows/release.yml").read_text())["jobs"]
-    scripts = {step.get("name"): step.get("run") for job in jobs.values() for step in job["steps"]}
-    shutil.copytree(SHOP, tmp_path / "examples/shop")
-    (tmp_path / "build").mkdir()
-    (tmp_path / "build/sql2sqlx").symlink_to(BUILD / "sql2sqlx")
-    shell("bash", "-ec", scripts["Write what every system must write too"], cwd=tmp_path)
 
-    # An artifact has the contents of the folder that was uploaded.
-    (tmp_path / "build/expected").rename(tmp_path / "uploaded")
-    (tmp_path / "uploaded/definitions").rename(tmp_path / "build/expected")
-    path = f"{environment / 'bin'}:{os.environ['PATH']}"
-    shell("bash", "-ec", scripts["Try it"], cwd=tmp_path, PATH=path)
+    def path_of_outcomes(steps):
+        inputs = [step.get("with", {}) for step in steps]
+        [path] = [each["path"] for each in inputs if each.get("name") == "outcomes"]
+        return ROOT / path
+
+    assert path_of_outcomes(jobs["build"]["steps"]) == RECORD
+    assert path_of_outcomes(jobs[job]["steps"]) == RECORD.parent
+    assert jobs[job]["steps"][-1]["run"].endswith("pytest -q tests/systems")
+    assert job in jobs["publish"]["needs"]
