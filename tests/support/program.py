@@ -4,6 +4,7 @@ import json
 import os
 import re
 import subprocess
+import sys
 import tempfile
 from dataclasses import dataclass
 from functools import cache
@@ -13,7 +14,8 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = os.environ.get("SQL2SQLX", str(ROOT / "build/sql2sqlx"))
-IS_UNDER_WINE = "SQL2SQLX_EXE" in os.environ
+IS_UNDER_WINE = "SQL2SQLX_UNDER_WINE" in os.environ
+IS_FOR_WINDOWS = IS_UNDER_WINE or sys.platform == "win32"
 DEFAULTS = ["--default-project", "proj", "--default-dataset", "main"]
 EVERY_OPT_IN = [
     "--insert-strategy=incremental",

@@ -7,10 +7,8 @@ import unicodedata
 from pathlib import Path
 
 import pytest
-from support.program import DEFAULTS, read_files, run
+from support.program import DEFAULTS, IS_FOR_WINDOWS, read_files, run
 from support.small_project import SOURCES, TABLE, actions, manifest, put, succeeds
-
-from .system import IS_FOR_WINDOWS
 
 pytestmark = pytest.mark.usefixtures("in_an_empty_folder")
 

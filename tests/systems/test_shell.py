@@ -8,14 +8,12 @@ import sys
 from pathlib import Path
 
 import pytest
-from support.program import PROGRAM, ROOT
+from support.program import IS_FOR_WINDOWS, IS_UNDER_WINE, PROGRAM, ROOT
 from support.small_project import ACTIONS, SOURCES, actions, put, succeeds
-
-from .system import IS_FOR_WINDOWS, IS_WINE
 
 pytestmark = [
     pytest.mark.usefixtures("in_an_empty_folder"),
-    pytest.mark.skipif(IS_WINE and sys.platform == "win32", reason="Wine has no PowerShell"),
+    pytest.mark.skipif(IS_UNDER_WINE and sys.platform == "win32", reason="Wine has no PowerShell"),
 ]
 NAMES = [
     "my sql",
@@ -37,7 +35,7 @@ def run_in_the_shell(command):
         return subprocess.run(["sh", "-c", command], env=variables)
 
     # Under Wine the program is started by PowerShell for Linux, which reads a command the same way.
-    powershell = ROOT / "build/tools/powershell/bin/pwsh" if IS_WINE else "powershell"
+    powershell = ROOT / "build/tools/powershell/bin/pwsh" if IS_UNDER_WINE else "powershell"
     variables |= {"DOTNET_SYSTEM_GLOBALIZATION_INVARIANT": "1", "POWERSHELL_TELEMETRY_OPTOUT": "1"}
     Path("next.ps1").write_text(f"{command}\nexit $LASTEXITCODE", encoding="utf-8-sig")
     flags = ["-NoProfile", "-ExecutionPolicy", "Bypass", "-File"]

@@ -9,10 +9,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from support.program import read_files, run
+from support.program import not_under_wine, read_files, run
 from support.small_project import ACTIONS, MANIFEST, SOURCES, TABLE, actions, put, succeeds
-
-from .system import IS_WINE
 
 pytestmark = pytest.mark.usefixtures("in_an_empty_folder")
 
@@ -34,7 +32,7 @@ def test_a_rewrite_replaces_and_removes_and_leaves_no_draft(written):
     assert sorted(os.listdir("out")) == [MANIFEST, "a.sqlx"] and "SELECT 2" in tree()["a.sqlx"]
 
 
-@pytest.mark.skipif(IS_WINE, reason="Wine lacks the calls that ignore the attribute")
+@not_under_wine("no call ignores the attribute")
 def test_read_only_files_are_replaced_and_removed(written):
     for name in ACTIONS:
         Path("out", name).chmod(stat.S_IREAD)
@@ -81,7 +79,7 @@ def make_junction(target, link):
     subprocess.run(["cmd", "/c", "mklink", "/j", link, target], check=True)
 
 
-@pytest.mark.skipif(IS_WINE, reason="Wine has neither symlinks nor junctions")
+@not_under_wine("there are neither symlinks nor junctions")
 @pytest.mark.parametrize(
     "make_link", [os.symlink, make_junction] if sys.platform == "win32" else [os.symlink]
 )

@@ -11,7 +11,7 @@ export LC_ALL=C.UTF-8
 unset DISPLAY WAYLAND_DISPLAY
 mkdir -p "$WINEPREFIX"
 
-export SQL2SQLX=$folder/sql2sqlx
+export SQL2SQLX=$folder/sql2sqlx SQL2SQLX_UNDER_WINE=1
 cat > "$SQL2SQLX" << 'END'
 #!/bin/sh
 # A limit on file size must look like a full disk, and not kill Wine.

@@ -112,24 +112,13 @@ Str sort_files(Project *project, const Options *options, Arena *arena) {
     return options->order_file.len ? number_by_list(project, options->order_file, arena) : STR("");
 }
 
-static int compare_listed_lines(const void *left, const void *right) {
-    return compare_numbers(((const InputFile *)left)->listed_line,
-                           ((const InputFile *)right)->listed_line);
+/* Files that are not listed tie, and so keep their order, after the others. */
+static uint32_t place_in_list(const InputFile *file) {
+    return file->listed_line ? file->listed_line : UINT32_MAX;
 }
 
-/* The rest keep their order, after those. */
-static void put_listed_files_first(Project *project, Arena *arena) {
-    uint32_t count = project->files.count;
-    uint32_t placed = 0;
-    const InputFile *before = arena_copy(arena, project->files.items, count * sizeof *before);
-    for (uint32_t i = 0; i < count; i++) {
-        if (before[i].listed_line) project->files.items[placed++] = before[i];
-    }
-    stable_sort(project->files.items, placed, sizeof *before, compare_listed_lines);
-
-    for (uint32_t i = 0; i < count; i++) {
-        if (!before[i].listed_line) project->files.items[placed++] = before[i];
-    }
+static int compare_places_in_list(const void *a, const void *b) {
+    return compare_numbers(place_in_list(a), place_in_list(b));
 }
 
 /* Under a run list, each file is a step. */
@@ -151,7 +140,7 @@ Str follow_stated_order(Project *project, const Options *options, uint32_t list_
     Str problem = arrange_steps(project, list_count, arena);
     if (!options->order_file.len) return problem;
 
-    put_listed_files_first(project, arena);
+    VEC_SORT(&project->files, compare_places_in_list);
     project->step_boundaries = boundaries_of_run_list(project, arena);
     return STR("");
 }
